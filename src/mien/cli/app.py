@@ -1,0 +1,48 @@
+"""The `mien` command."""
+
+import sys
+from typing import Annotated
+
+import cv2
+import typer
+
+from mien.cli import models
+from mien.cli.analyze import analyze, demo
+from mien.cli.messages import print_error
+from mien.core.errors import MienError, SettingsError
+from mien.core.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(demo)
+app.command()(analyze)
+app.add_typer(models.app, name="models")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"mien {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _mien(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn faces in photos and videos into signals."""
+
+
+def main() -> None:
+    """Run the command. An error with a cause outside mien is a message, not a traceback."""
+    cv2.setNumThreads(1)  # The pipeline's own threads already fill the cores.
+    try:
+        app(prog_name="mien")
+    except MienError as error:
+        print_error(error)
+        sys.exit(2 if isinstance(error, SettingsError) else 1)

@@ -1,0 +1,1 @@
+"""The types and declarations that every other folder shares."""

@@ -1,0 +1,33 @@
+"""Put a file in place whole, or not at all."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mien.core.errors import OutputError, cause_of
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Report a failure of the file system inside the block as one to write `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(path, f"cannot be written: {cause_of(error)}") from error
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Give a hidden path to write to, which replaces `path` if the block ends without an error."""
+    target = path.resolve()
+    draft = target.with_name(f".mien-{uuid.uuid4().hex[:12]}{path.suffix}")
+    with writing(path):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield draft
+            if target.exists():
+                draft.chmod(target.stat().st_mode)  # A private file stays private.
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

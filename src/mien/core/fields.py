@@ -1,0 +1,63 @@
+"""The declaration of one thing that is known about a face, and the fields that every face has."""
+
+from collections import namedtuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Field:
+    """An attribute of `Faces` and `Face`, and its columns in the table.
+
+    A field with no columns stays out of the table. If it is `named`, a face's values come as a
+    named tuple, whose names are the columns without the field's own name in front.
+    """
+
+    name: str
+    shape: tuple[int, ...]
+    about: str
+    columns: tuple[str, ...] = ()
+    named: bool = False
+
+    @classmethod
+    def of(cls, name: str, about: str, *columns: str) -> "Field":
+        """A field of named numbers, one for each column."""
+        return cls(name, (len(columns),), about, columns, named=True)
+
+    def empty(self, rows: int) -> np.ndarray:
+        """Values for faces on which this was not measured."""
+        return np.full((rows, *self.shape), np.nan, np.float32)
+
+    def present(self, row: np.ndarray) -> Any:
+        """One face's values as users get them: a float, a named tuple or an array."""
+        if self.named:
+            return self._record(*row.tolist())
+        return row if self.shape else float(row)
+
+    def by_column(self, values: np.ndarray) -> np.ndarray:
+        """Values (rows, *shape) as (columns, rows). Of points, every x comes before every y."""
+        return values.T.reshape(len(self.columns), len(values))
+
+    @cached_property
+    def _record(self) -> Any:
+        names = [column.removeprefix(f"{self.name}_") for column in self.columns]
+        return namedtuple(self.name.title().replace("_", ""), names)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out the generated class, so that results can pass between processes."""
+        return {name: value for name, value in vars(self).items() if name != "_record"}
+
+
+CONFIDENCE = Field(
+    "confidence",
+    (),
+    "0 to 1. From 0.5 up the face is fitted; below, it is seen but has only its box.",
+    ("confidence",),
+)
+BOX = Field.of(
+    "box", "Pixels, around the landmarks.", "box_left", "box_top", "box_right", "box_bottom"
+)
+MESH = Field("mesh", (478, 3), "All 478 points, in pixels.")

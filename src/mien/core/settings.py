@@ -1,0 +1,48 @@
+"""The analyzer's settings. The library and every command take them from this one declaration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+from mien.core.errors import SettingsError
+from mien.core.schemes import SCHEMES
+
+
+def _setting(default: Any, kind: type, about: str, placeholder: str | None = None) -> Any:
+    """`kind` and `placeholder` say how a command line takes the value."""
+    return field(
+        default=default, metadata={"kind": kind, "about": about, "placeholder": placeholder}
+    )
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How faces are looked at."""
+
+    measure: str | Sequence[str] | None = _setting(
+        None, str, "The measures to take, in place of the default ones.", "A,B"
+    )
+    landmarks: int | None = _setting(
+        None, int, "Add landmark columns, in this scheme.", "66|68|478"
+    )
+    cropped: bool = _setting(False, bool, "Each picture is one face already.")
+    smooth: bool = _setting(True, bool, "Smooth each face over time.")
+    fov: float | None = _setting(
+        None,
+        float,
+        "The camera's horizontal field of view. If not given, 60 across the longer side.",
+        "DEGREES",
+    )
+
+    def __post_init__(self) -> None:
+        if self.landmarks is not None and self.landmarks not in SCHEMES:
+            raise SettingsError(f"landmarks must be 66, 68 or 478, not {self.landmarks!r}")
+        if self.fov is not None:
+            if not (isinstance(self.fov, Real) and 1 <= self.fov <= 170):
+                raise SettingsError(f"fov must be from 1 to 170 degrees, not {self.fov!r}")
+            object.__setattr__(self, "fov", float(self.fov))
+        if self.measure is not None:
+            text = self.measure if isinstance(self.measure, str) else ",".join(self.measure)
+            names = text.lower().replace("-", "_").replace(",", " ").replace(";", " ").split()
+            object.__setattr__(self, "measure", tuple(sorted(set(names))))

@@ -1,0 +1,1 @@
+"""Array maths: crops, rotations, the camera and the shape model."""

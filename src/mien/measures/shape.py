@@ -1,0 +1,40 @@
+"""Separate each face's pose from its shape. Other measures build on this."""
+
+import numpy as np
+
+from mien.core.fields import Field
+from mien.core.protocols import Batch
+from mien.core.schemes import SCHEMES
+from mien.core.settings import Settings
+from mien.geometry.camera import focal_lengths, rays, straightening
+from mien.geometry.shape_model import shipped_shape_model
+
+SHAPE = Field("shape", (66, 3), "The 66 points free of pose, in mm on a face of average size.")
+ROTATION = Field("rotation", (3, 3), "The head's rotation, from facing the lens.")
+POSITION = Field("position", (3,), "The point between the eyes, in mm from the lens.")
+
+
+class Shape:
+    """The mesh sees a face along the line of sight, so rotations count from facing the lens.
+
+    A wide lens also stretches faces near the edge. That is undone only for a stated field of view:
+    in a cropped picture, or one from a long lens, it would bend faces that are straight.
+    """
+
+    needs = ("mesh",)
+    adds = (SHAPE, ROTATION, POSITION)
+
+    def __init__(self, settings: Settings) -> None:
+        self._fov = settings.fov
+
+    def run(self, batch: Batch) -> dict[str, np.ndarray]:
+        model = shipped_shape_model()
+        points = batch.values["mesh"][:, SCHEMES[66]]
+        fit = model.fit(points)
+        sizes = np.array([frame.size for frame in batch.frames])
+        focal = focal_lengths(sizes, self._fov)
+        directions = rays(fit.origin[:, :2], sizes, focal)
+        if self._fov is not None:
+            fit = model.fit(points @ straightening(directions).transpose(0, 2, 1))
+        position = directions * (focal / fit.scale)[:, None]
+        return {"shape": fit.shape, "rotation": fit.rotation, "position": position}

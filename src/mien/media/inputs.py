@@ -1,0 +1,107 @@
+"""Turn the paths that a user names into the photos and videos to read."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from mien.core.errors import InputError, SettingsError, cause_of
+from mien.core.frame import Frame
+from mien.media.decoder import open_container, picture_stream
+from mien.media.photo import is_photo, read_photo
+from mien.media.video import Video
+
+# In a folder, a file with one of these names is reported if it cannot be read. Any other is taken
+# only if its content is a photo or a video.
+_MEDIA_SUFFIXES = frozenset(
+    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif .pgm .ppm .jp2 .mp4 .m4v "
+    ".mov .mkv .webm .avi .mpg .mpeg .mts .m2ts .wmv .flv .ogv .3gp .mxf .dv .vob".split()
+)
+# Thumbnails and previews that systems and cameras leave beside the real files.
+_CLUTTER_NAMES = frozenset({"thumbs.db", "__macosx", "@eadir", "$recycle.bin"})
+_CLUTTER_SUFFIXES = frozenset({".thm", ".lrv", ".lrf"})
+
+
+class Photo:
+    """A still picture, read as a source of one frame."""
+
+    duration = 0.0
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = os.fspath(path)
+
+    def frames(self, start: float = 0.0, end: float = math.inf) -> Iterator[Frame]:
+        """The one frame. A span of time does not apply to it."""
+        yield Frame(read_photo(self.path), source=self.path)
+
+
+def open_media(path: str | os.PathLike[str]) -> Photo | Video:
+    """A file as what its content says it is."""
+    if not isinstance(path, str | os.PathLike):
+        raise SettingsError(f"expected the path of a photo or a video, not {type(path).__name__}")
+    if Path(path).exists() and not Path(path).is_file():
+        raise InputError(path, "is a folder or a device, not a photo or a video")
+    return Photo(path) if is_photo(path) else Video(path)
+
+
+def check_span(start: float | None, end: float | None) -> tuple[float, float]:
+    """A span of seconds, with open ends filled in."""
+    start, end = start or 0.0, math.inf if end is None else end
+    if not 0 <= start < end:
+        raise SettingsError(f"start ({start:g} s) must be 0 or more, and before end ({end:g} s)")
+    return start, end
+
+
+def find_inputs(
+    paths: Iterable[str | os.PathLike[str]], report: Callable[[InputError], None]
+) -> list[str]:
+    """The files named, and the photos and videos anywhere below the folders named, each once."""
+    found: dict[str, str] = {}
+    for path in map(os.fspath, paths):
+        files = list(_walk(path, report)) if Path(path).is_dir() else [path]
+        if not files:
+            report(InputError(path, "holds no photos or videos"))
+        for file in files:
+            found.setdefault(os.path.abspath(file), file)  # noqa: PTH100 - links keep their names
+    return list(found.values())
+
+
+def _walk(top: str, report: Callable[[InputError], None]) -> Iterator[str]:
+    def unreadable(error: OSError) -> None:
+        report(InputError(error.filename, f"cannot be read: {cause_of(error)}"))
+
+    visited = set()
+    for folder, subfolders, names in os.walk(top, onerror=unreadable, followlinks=True):
+        if (real := Path(folder).resolve()) in visited:
+            subfolders.clear()
+            continue
+        visited.add(real)
+        subfolders[:] = _wanted(subfolders)
+        paths = (Path(folder, name) for name in _wanted(names))
+        yield from (str(path) for path in paths if _is_media(path))
+
+
+def _wanted(names: list[str]) -> list[str]:
+    """The names that are not hidden or clutter, with frame_2 before frame_10."""
+
+    def order(name: str) -> tuple[str, str]:
+        return re.sub(r"\d+", lambda number: number[0].zfill(20), name.casefold()), name
+
+    return sorted(
+        (name for name in names if name[0] != "." and name.lower() not in _CLUTTER_NAMES), key=order
+    )
+
+
+def _is_media(path: Path) -> bool:
+    if path.suffix.lower() in _MEDIA_SUFFIXES:
+        return True
+    if path.suffix.lower() in _CLUTTER_SUFFIXES or not path.is_file():
+        return False
+    try:
+        if is_photo(path):
+            return True
+        with open_container(path) as container:
+            return picture_stream(container) is not None
+    except InputError:
+        return False

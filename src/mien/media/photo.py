@@ -1,0 +1,118 @@
+"""Read photos as upright RGB, and write them."""
+
+import warnings
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
+
+from mien.core.atomic import atomic_path
+from mien.core.errors import InputError, SettingsError, cause_of
+from mien.media.limits import MAX_PIXELS, TOO_LARGE, check_size
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Pillow knows more formats, but some of them run other programs or match almost any file.
+_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF", "JPEG2000")
+WRITABLE_PHOTOS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
+
+
+def is_photo(path: str | PathLike[str]) -> bool:
+    """Whether a file's content, whatever its name, is a still picture."""
+    photo = _open(path)
+    if photo is None:
+        return False
+    with photo:
+        return not (photo.format == "GIF" and getattr(photo, "is_animated", False))
+
+
+def read_photo(path: str | PathLike[str]) -> np.ndarray:
+    """A photo as RGB `uint8` (height, width, 3), turned as its EXIF data says."""
+    photo = _open(path)
+    if photo is None:
+        raise InputError(path, "not a photo in a format that mien reads")
+    with photo:
+        try:
+            return _upright_rgb(photo)
+        except (OSError, ValueError, EOFError, SyntaxError, RuntimeError) as error:
+            raise InputError(path, f"the photo is damaged or cut off ({error})") from error
+
+
+def as_rgb(image: "np.ndarray | Image") -> np.ndarray:
+    """A Pillow image, or a grey, RGB or RGBA `uint8` array, as a contiguous RGB array."""
+    if hasattr(image, "getexif") and not isinstance(image, np.ndarray):
+        return _upright_rgb(image.copy())
+    array = np.asarray(image)
+    channels = array.shape[2] if array.ndim == 3 else 1
+    if array.dtype != np.uint8 or array.ndim not in (2, 3) or channels not in (1, 3, 4):
+        raise SettingsError(
+            "an image must be a uint8 array of shape (height, width, 3), "
+            f"not {array.dtype} of shape {array.shape}"
+        )
+    if not 0 < array.shape[0] * array.shape[1] <= MAX_PIXELS:
+        raise SettingsError(f"an image of shape {array.shape} is empty or {TOO_LARGE}")
+    array = np.ascontiguousarray(array)
+    if channels == 3:
+        return array
+    return cv2.cvtColor(array, cv2.COLOR_GRAY2RGB if channels == 1 else cv2.COLOR_RGBA2RGB)
+
+
+def write_photo(path: Path, image: np.ndarray) -> None:
+    """Save RGB pixels, with no metadata, in the format that the suffix names."""
+    from PIL import Image
+
+    with atomic_path(path) as draft:
+        Image.fromarray(image).save(
+            draft, **({} if ".tif" in path.suffix.lower() else {"quality": 92})
+        )
+
+
+def _open(path: str | PathLike[str]) -> "Image | None":
+    """A photo of which only the header has been read, or None for any other file."""
+    from PIL import Image
+
+    _prepare_pillow()
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About sizes that are checked below.
+            photo = Image.open(path, formats=_FORMATS)
+    except Image.UnidentifiedImageError:
+        return None
+    except Image.DecompressionBombError as error:
+        raise InputError(path, f"the picture is {TOO_LARGE}") from error
+    except (OSError, ValueError, EOFError, RuntimeError) as error:
+        raise InputError(path, f"cannot be read: {cause_of(error)}") from error
+    try:
+        check_size(path, *photo.size)
+    except InputError:
+        photo.close()
+        raise
+    return photo
+
+
+@cache
+def _prepare_pillow() -> None:
+    import pillow_heif
+    from PIL import Image
+
+    pillow_heif.register_heif_opener()
+    if Image.MAX_IMAGE_PIXELS:
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
+
+
+def _upright_rgb(photo: "Image") -> np.ndarray:
+    from PIL import ImageOps
+
+    ImageOps.exif_transpose(photo, in_place=True)
+    if photo.mode.startswith(("I", "F")):
+        # Pillow would clip these to white. Sensors of 10 to 14 bits leave the top bits unused.
+        grey = np.nan_to_num(np.asarray(photo)).clip(0, None)
+        bits = int(np.ceil(grey.max())).bit_length()
+        white = 2 ** (16 if bits > 14 else max(bits, 1)) - 1
+        return as_rgb(np.minimum(grey * (255 / white) + 0.5, 255).astype(np.uint8))
+    if photo.mode == "P":
+        return as_rgb(np.asarray(photo.convert("RGBA")))
+    return np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB"))

@@ -1,0 +1,160 @@
+"""Write a clip that keeps the timing and the sound of the video it was made from."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mien.core.atomic import atomic_path
+from mien.core.errors import OutputError, cause_of
+from mien.media.decoder import open_container
+from mien.media.video import Video
+
+if TYPE_CHECKING:
+    import av
+
+WRITABLE_VIDEOS = (".mp4", ".mov", ".mkv", ".m4v")
+
+_CLOCK = 90_000
+# Sound that players take in all of those containers is copied, and other sound is encoded again.
+_PORTABLE_SOUND = ("aac", "mp3")
+
+
+@contextmanager
+def write_video(
+    path: Path, rate: Fraction, sound_from: Video | None = None
+) -> Iterator["VideoWriter"]:
+    """Write an H.264 clip, which is put in place when the block ends without an error."""
+    import av
+
+    try:
+        with (
+            atomic_path(path) as draft,
+            av.open(f"file:{draft}", "w", container_options={"movflags": "+faststart"}) as output,
+            ExitStack() as stack,
+        ):
+            source = sound_from and stack.enter_context(open_container(sound_from.path))
+            writer = VideoWriter(output, rate, source, sound_from.origin if sound_from else 0)
+            yield writer
+            writer.finish()
+    except av.FFmpegError as error:
+        raise OutputError(path, f"cannot be written: {cause_of(error)}") from error
+
+
+class VideoWriter:
+    """Takes RGB frames with their times. The clip starts at the first one."""
+
+    def __init__(
+        self,
+        output: "av.container.OutputContainer",
+        rate: Fraction,
+        source: "av.container.InputContainer | None",
+        origin: Fraction | int,
+    ) -> None:
+        self._output = output
+        self._rate = rate
+        self._source = source
+        self._origin = float(origin)
+        self._stream = output.add_stream("libx264", rate, {"crf": "20", "preset": "veryfast"})
+        self._stream.time_base = self._stream.codec_context.time_base = Fraction(1, _CLOCK)
+        self._sound: _Sound | None = None
+        self._start: float | None = None
+        self._tick = -1
+
+    def write(self, image: np.ndarray, time: float) -> None:
+        """Add a frame, at a time in seconds from the first frame of the source."""
+        import av
+
+        # H.264 as players know it needs even sides.
+        if image.shape[0] % 2 or image.shape[1] % 2:
+            extra = (0, image.shape[0] % 2), (0, image.shape[1] % 2), (0, 0)
+            image = np.pad(image, extra, mode="edge")
+        if self._start is None:
+            self._start = time
+            self._begin(image)
+        picture = av.VideoFrame.from_ndarray(image, "rgb24").reformat(
+            format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
+        )
+        self._tick = max(round((time - self._start) * _CLOCK), self._tick + 1)
+        picture.pts, picture.time_base = self._tick, Fraction(1, _CLOCK)
+        self._mux(self._stream.encode(picture))
+        if self._sound:
+            self._sound.write_until(self._tick / _CLOCK)
+
+    def finish(self) -> None:
+        """Write what the encoders still hold."""
+        self._mux(self._stream.encode())
+        if self._sound:
+            self._sound.write_until(self._tick / _CLOCK + 1 / self._rate)
+            self._sound.finish()
+
+    def _begin(self, image: np.ndarray) -> None:
+        self._stream.height, self._stream.width = image.shape[:2]
+        codec = self._stream.codec_context
+        codec.colorspace = codec.color_primaries = codec.color_trc = 1  # BT.709
+        streams = self._source.streams.audio if self._source else ()
+        if self._source and streams and streams[0].codec_context is not None:
+            self._sound = _Sound(self._source, self._output, self._origin + (self._start or 0))
+
+    def _mux(self, packets: list["av.Packet"]) -> None:
+        for packet in packets:
+            packet.duration = round(1 / (self._rate * (packet.time_base or 1)))
+            self._output.mux(packet)
+
+
+class _Sound:
+    """Carries a source's first sound track over, from `start` on the source's clock."""
+
+    def __init__(
+        self,
+        source: "av.container.InputContainer",
+        output: "av.container.OutputContainer",
+        start: float,
+    ) -> None:
+        track = source.streams.audio[0]
+        self._output = output
+        self._shift = round(start / float(track.time_base or 1))
+        self._packets = source.demux(track)
+        self._reached = -math.inf
+        self._copied = track.codec_context.codec.canonical_name in _PORTABLE_SOUND
+        self._stream: Any
+        if self._copied:
+            self._stream = output.add_stream_from_template(track)
+        else:
+            layout = "mono" if track.channels == 1 else "stereo"
+            self._stream = output.add_stream("aac", 48_000, layout=layout)
+
+    def write_until(self, time: float) -> None:
+        import av
+
+        while self._reached < time:
+            try:
+                packet = next(self._packets, None)
+                if packet is None:
+                    return
+                pieces = self._take(packet)
+            except av.InvalidDataError:
+                continue  # The picture's reader reports a damaged file.
+            self._output.mux(pieces)
+
+    def finish(self) -> None:
+        if not self._copied:
+            self._output.mux(self._stream.encode())
+
+    def _take(self, packet: "av.Packet") -> list["av.Packet"]:
+        if packet.pts is None or packet.time_base is None:
+            return []
+        packet.pts = packet.dts = packet.pts - self._shift
+        begins = float(packet.pts * packet.time_base)
+        ends = begins + float((packet.duration or 0) * packet.time_base)
+        if ends <= max(self._reached, 0):
+            return []
+        self._reached = ends
+        if not self._copied:
+            return [piece for sound in packet.decode() for piece in self._stream.encode(sound)]
+        packet.stream = self._stream
+        return [packet]

@@ -1,0 +1,1 @@
+"""Finding, checking, converting and running networks."""

@@ -1,0 +1,42 @@
+"""Run an ONNX network on one thread, with the runtime's telemetry off."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from mien.models.catalog import Model
+from mien.models.store import ModelStore
+
+# ONNX Runtime reads this as it is imported, which the user's own program may do before we do.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+class Network:
+    """Call it with the network's inputs, in order, to get its outputs. Threads may share one."""
+
+    def __init__(self, content: bytes) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # These networks are too small to gain from a second thread; the pipeline uses the cores.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
+        self._outputs = [entry.name for entry in self._session.get_outputs()]
+
+    def __call__(self, *inputs: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(self._outputs, dict(zip(self._inputs, inputs, strict=True)))
+
+
+def stored_network(model: Model, name: str) -> Network:
+    """A network from the model store, loaded once in a process."""
+    return _load(ModelStore().folder, model, name)
+
+
+@cache
+def _load(folder: Path, model: Model, name: str) -> Network:
+    return Network(ModelStore(folder).load(model, name))

@@ -1,0 +1,94 @@
+"""Turn frames' faces into the table's rows."""
+
+from collections.abc import Callable, Mapping
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from mien.core.faces import Faces
+from mien.core.fields import Field
+
+_FRAMES_PER_BATCH = 256
+_KEYS = [
+    ("source", pa.string()),
+    ("frame", pa.int64()),
+    ("time", pa.float64()),
+    ("face", pa.int64()),
+]
+
+
+def table_schema(fields: Mapping[str, Field]) -> pa.Schema:
+    """The table's header and types."""
+    measures = [(column, pa.float32()) for field in fields.values() for column in field.columns]
+    return pa.schema(_KEYS + measures)
+
+
+class RowSink:
+    """Collects frames, and hands their rows to `emit` in batches. Leaving it emits the rest."""
+
+    def __init__(
+        self, fields: Mapping[str, Field], emit: Callable[[pa.RecordBatch], object]
+    ) -> None:
+        self.schema = table_schema(fields)
+        self.frames = 0
+        self._fields = [field for field in fields.values() if field.columns]
+        self._emit = emit
+        self._waiting: list[Faces] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._flush()
+
+    def write(self, faces: Faces) -> None:
+        """Add one frame."""
+        self._waiting.append(faces)
+        self.frames += 1
+        if len(self._waiting) >= _FRAMES_PER_BATCH:
+            self._flush()
+
+    def _flush(self) -> None:
+        frames, self._waiting = self._waiting, []
+        if not frames:
+            return
+        counts = np.array([len(faces) for faces in frames])
+        repeats = np.maximum(counts, 1)  # A frame with no face has one row.
+        has_face = np.repeat(counts > 0, repeats)
+        ids = np.zeros(len(has_face), np.int64)
+        ids[has_face] = np.concatenate([faces.ids for faces in frames])
+        arrays = [
+            text_array([_printable(faces.source) for faces in frames], repeats),
+            _array(np.repeat([faces.frame for faces in frames], repeats).astype(np.int64)),
+            _array(np.repeat([faces.time for faces in frames], repeats).astype(np.float64)),
+            _array(ids, has_face),
+        ]
+        for field in self._fields:
+            values = field.empty(len(has_face))
+            values[has_face] = np.concatenate([faces.values[field.name] for faces in frames])
+            columns = np.ascontiguousarray(field.by_column(values))
+            arrays += map(_array, columns, np.isfinite(columns))
+        self._emit(pa.RecordBatch.from_arrays(arrays, schema=self.schema))
+
+
+def text_array(texts: list[str], repeats: np.ndarray) -> pa.Array:
+    """Each text, as many times as `repeats` says."""
+    encoded = [text.encode() for text in texts]
+    lengths = np.repeat([len(text) for text in encoded], repeats)
+    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    content = b"".join(text * count for text, count in zip(encoded, repeats.tolist(), strict=True))
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content)]
+    return pa.Array.from_buffers(pa.string(), len(lengths), buffers)
+
+
+def _array(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
+    # `pa.array` would import pandas, which takes as long as the rest of starting up.
+    mask = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [mask, pa.py_buffer(values)])
+
+
+def _printable(path: str) -> str:
+    """A file's name may hold bytes that are not text."""
+    return path.encode(errors="backslashreplace").decode()

@@ -1,0 +1,1 @@
+"""Order the stages and run them."""

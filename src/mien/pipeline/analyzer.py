@@ -1,0 +1,126 @@
+"""The engine behind the library and the commands."""
+
+import math
+import os
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from mien.core.errors import SettingsError
+from mien.core.faces import Faces
+from mien.core.frame import Frame
+from mien.core.settings import Settings
+from mien.core.version import __version__
+from mien.media.inputs import Photo, check_span, open_media
+from mien.media.photo import as_rgb
+from mien.media.video import Video
+from mien.models.catalog import model_hashes
+from mien.pipeline.measurer import Measurer
+from mien.pipeline.stages import chosen_measures, plan
+from mien.pipeline.threads import ahead, in_batches
+from mien.tracking.detector import Detection
+from mien.tracking.finder import Finder
+from mien.tracking.tracker import CroppedTracker, Sightings, Tracker, find_in_photo
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# Frames travel between threads in batches of about this many bytes, so memory stays bounded.
+_BATCH_BYTES = 12 * 2**20
+_BYTES_PER_FACE = 2**19
+
+
+class Analyzer:
+    """Finds, follows and measures faces. It takes the keywords of `Settings`.
+
+    Making one loads the networks, and fetches them the first time.
+    """
+
+    def __init__(self, **settings: Any) -> None:
+        self.settings = Settings(**settings)
+        _, self.fields = plan(self.settings)
+        self._finder = Finder()
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget the frames given to `process`, to begin another clip."""
+        self._tracker = self._new_tracker()
+        self._measurer = self._new_measurer()
+        self._count = 0
+        self._time = -math.inf
+
+    def process(self, image: "np.ndarray | Image", time: float | None = None) -> Faces:
+        """The faces in an RGB `uint8` picture (height, width, 3).
+
+        With `time`, in seconds, it is the next frame of a clip, and tracks carry over. Without, it
+        is a photo on its own.
+        """
+        if time is None:
+            return self._photo(Frame(as_rgb(image)))
+        if not (math.isfinite(time) and time >= self._time):
+            raise SettingsError(
+                f"time must be a number that never falls, but {time} follows {self._time}; "
+                "call reset() before another clip"
+            )
+        frame = Frame(as_rgb(image), float(time), self._count)
+        self._count, self._time = self._count + 1, time
+        sightings = self._tracker.step(frame, self._tracker.search(frame))
+        return self._measurer.measure([(frame, sightings)])[0]
+
+    def stream(
+        self,
+        source: str | os.PathLike[str] | Photo | Video,
+        start: float | None = None,
+        end: float | None = None,
+    ) -> Generator[tuple[Frame, Faces], None, None]:
+        """Each frame of a photo or video file with its faces, from `start` up to `end` seconds.
+
+        A damaged video gives the frames that can be read, and then raises `InputError`.
+        """
+        span = check_span(start, end)
+        media = source if isinstance(source, Photo | Video) else open_media(source)
+        if isinstance(media, Photo):
+            return ((frame, self._photo(frame)) for frame in media.frames())
+        return self._video(media.frames(*span))
+
+    def describe(self) -> dict[str, Any]:
+        """The version, models and settings that decide the results, as plain data."""
+        settings = asdict(self.settings) | {"measure": list(chosen_measures(self.settings))}
+        return {"version": __version__, "models": model_hashes(), "settings": settings}
+
+    def _new_tracker(self) -> Tracker | CroppedTracker:
+        return (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
+
+    def _new_measurer(self) -> Measurer:
+        return Measurer(self._finder.mesh, self.settings)
+
+    def _photo(self, frame: Frame) -> Faces:
+        sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)
+        return self._new_measurer().measure([(frame, sightings)])[0]
+
+    def _video(self, frames: Iterator[Frame]) -> Generator[tuple[Frame, Faces], None, None]:
+        """Three threads: decode and search; track; and, on the caller's, measure."""
+        tracker, measurer = self._new_tracker(), self._new_measurer()
+
+        def track(
+            batches: Generator[Sequence[tuple[Frame, list[Detection] | None]], None, None],
+        ) -> Generator[tuple[Frame, Sightings], None, None]:
+            with closing(batches):
+                for batch in batches:
+                    for frame, candidates in batch:
+                        yield frame, tracker.step(frame, candidates)
+
+        def bytes_held(item: tuple[Frame, Sightings]) -> int:
+            return item[0].image.nbytes + len(item[1]) * _BYTES_PER_FACE
+
+        searched = ((frame, tracker.search(frame)) for frame in frames)
+        decoded = ahead(
+            in_batches(searched, lambda item: item[0].image.nbytes, _BATCH_BYTES / 2), 3
+        )
+        tracked = ahead(in_batches(track(decoded), bytes_held, _BATCH_BYTES), 2)
+        with closing(tracked):
+            for batch in tracked:
+                yield from zip((frame for frame, _ in batch), measurer.measure(batch), strict=True)

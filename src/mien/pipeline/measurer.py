@@ -1,0 +1,82 @@
+"""The second half of the pipeline: from sightings to finished `Faces`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mien.core.faces import Faces
+from mien.core.fields import BOX, MESH
+from mien.core.frame import Frame
+from mien.core.protocols import Batch
+from mien.core.settings import Settings
+from mien.geometry.boxes import box_around
+from mien.pipeline.stages import plan
+from mien.series.smoothing import TrackSmoother, Tuning
+from mien.tracking.finder import Sighting
+from mien.tracking.mesh import Mesh
+from mien.tracking.tracker import Sightings
+
+# Speeds are in face heights a second. The detector's boxes are much noisier than the mesh.
+_POINT_SMOOTHING = Tuning(rest_hertz=0.1, brisk_speed=0.025)
+_BOX_SMOOTHING = Tuning(rest_hertz=0.5, brisk_speed=0.25)
+
+Row = tuple[Frame, int, Sighting]
+
+
+class Measurer:
+    """Refines, smooths and measures the faces of one source, many frames at a time."""
+
+    def __init__(self, mesh: Mesh, settings: Settings) -> None:
+        self._mesh = mesh
+        self._smooth = settings.smooth
+        self._stages, self._fields = plan(settings)
+        self._points = TrackSmoother(_POINT_SMOOTHING)
+        self._boxes = TrackSmoother(_BOX_SMOOTHING)
+
+    def measure(self, frames: Sequence[tuple[Frame, Sightings]]) -> list[Faces]:
+        """The faces of each frame. Frames must come in order."""
+        rows = [(frame, id, seen) for frame, sightings in frames for id, seen in sightings.items()]
+        values = self._values(rows)
+        ids = np.array([id for _, id, _ in rows], int)
+        results, first = [], 0
+        for frame, sightings in frames:
+            part = slice(first, first + len(sightings))
+            own = {name: value[part] for name, value in values.items()}
+            results.append(
+                Faces(
+                    frame.source, frame.index, frame.time, frame.size, ids[part], self._fields, own
+                )
+            )
+            first = part.stop
+        return results
+
+    def _values(self, rows: list[Row]) -> dict[str, np.ndarray]:
+        values = {name: field.empty(len(rows)) for name, field in self._fields.items()}
+        values["confidence"][:] = [seen.confidence for _, _, seen in rows]
+        fitted = [index for index, (_, _, seen) in enumerate(rows) if seen.outline]
+        if fitted:
+            for name, measured in self._run_stages([rows[index] for index in fitted]).items():
+                if name in values:
+                    values[name][fitted] = measured
+        for index, row in enumerate(rows):
+            if row[2].outline is None:
+                values[BOX.name][index] = self._box_alone(*row)
+        return values
+
+    def _run_stages(self, rows: list[Row]) -> dict[str, np.ndarray]:
+        meshes = self._mesh.refine([seen.outline for _, _, seen in rows if seen.outline])
+        if self._smooth:
+            for mesh, (frame, id, seen) in zip(meshes, rows, strict=True):
+                mesh[:] = self._points.smooth(id, frame.time, mesh.T.copy(), seen.square.side).T
+        values = {MESH.name: meshes, BOX.name: box_around(meshes)}
+        batch = Batch([frame for frame, _, _ in rows], [id for _, id, _ in rows], values)
+        for stage in self._stages:
+            values.update(stage.run(batch))
+        return values
+
+    def _box_alone(self, frame: Frame, id: int, seen: Sighting) -> np.ndarray:
+        x, y, side, _ = seen.square
+        corners = np.array([[x], [y]]) + (-side / 2, side / 2)
+        if self._smooth:
+            corners = self._boxes.smooth(id, frame.time, corners, side)
+        return corners.T.ravel()

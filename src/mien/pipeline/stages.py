@@ -1,0 +1,44 @@
+"""Which stages the settings ask for, and in what order they run."""
+
+from mien.core.errors import SettingsError
+from mien.core.fields import BOX, CONFIDENCE, MESH, Field
+from mien.core.protocols import Stage
+from mien.core.settings import Settings
+from mien.measures.controls import Controls
+from mien.measures.landmarks import Landmarks
+from mien.measures.pose import Pose
+from mien.measures.shape import Shape
+from mien.measures.signature import Signature
+
+# In the table's order. Each is named for the field that it adds.
+MEASURES = ("pose", "signature", "controls")
+DEFAULT_MEASURES = MEASURES
+
+
+def _all_stages(settings: Settings) -> list[Stage]:
+    """Every stage, each after those that it needs. Making one loads nothing."""
+    return [Shape(settings), Pose(), Signature(), Controls(), Landmarks(settings)]
+
+
+def chosen_measures(settings: Settings) -> tuple[str, ...]:
+    """The names of the measures to take."""
+    chosen = DEFAULT_MEASURES if settings.measure is None else settings.measure
+    if unknown := [name for name in chosen if name not in MEASURES]:
+        raise SettingsError(
+            f"no measure is called {unknown[0]!r}; there are: {', '.join(MEASURES)}"
+        )
+    return tuple(name for name in MEASURES if name in chosen)
+
+
+def plan(settings: Settings) -> tuple[list[Stage], dict[str, Field]]:
+    """New stages for one source, and the fields that users see, by name."""
+    shown = (*chosen_measures(settings), "landmarks")
+    wanted = set(shown)
+    stages: list[Stage] = []
+    for stage in reversed(_all_stages(settings)):
+        if any(field.name in wanted for field in stage.adds):
+            stages.insert(0, stage)
+            wanted.update(stage.needs)
+    added = {field.name: field for stage in stages for field in stage.adds}
+    fields = (CONFIDENCE, BOX, MESH, *(added[name] for name in shown))
+    return stages, {field.name: field for field in fields}

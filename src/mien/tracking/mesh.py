@@ -1,0 +1,82 @@
+"""Fit the attention mesh: a quick outline first, and the lips, eyes and irises afterwards."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mien.geometry.boxes import box_around
+from mien.geometry.crops import Square, crop, tilt_of
+from mien.models.catalog import MESH
+from mien.models.network import stored_network
+
+CROP_SIZE = 192
+MARGIN = 1.5  # The network expects the crop to be this many times the face.
+
+_AXES = [33, 263, 168, 17]  # The outer eye corners, the bridge of the nose and the lower lip.
+_SIDES = (234, 454)
+_DETAIL_BATCH = 8  # Larger batches fall out of the processor's cache.
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """The first half of a fit. `points` (468, 3) are in the pixels of the crop."""
+
+    window: Square
+    crop: np.ndarray
+    points: np.ndarray
+    features: np.ndarray
+    logit: float
+
+    @property
+    def presence(self) -> float:
+        """The network's probability that the crop holds a face."""
+        return (1 + math.tanh(self.logit / 2)) / 2
+
+    def turn(self) -> float:
+        """How far the head is turned to either side, in degrees. A full profile reads about 60."""
+        x, y, z = (self.points[_SIDES[1]] - self.points[_SIDES[0]]).tolist()
+        return math.degrees(math.atan2(abs(z), math.hypot(x, y)))
+
+    def face(self) -> Square:
+        """The square around the points, level with the eyes, in the picture's pixels."""
+        ends = self.points[_AXES]
+        tilt = float(tilt_of(ends[1] - ends[0], ends[3] - ends[2]))
+        cos, sin = math.cos(tilt), math.sin(tilt)
+        level = self.points[:, :2] @ np.array([[cos, -sin], [sin, cos]], np.float32)
+        left, top, right, bottom = box_around(level).tolist()
+        u, v = (left + right) / 2, (top + bottom) / 2
+        x, y = self.window.matrix(CROP_SIZE) @ (u * cos - v * sin, u * sin + v * cos, 1)
+        side = max(right - left, bottom - top, 1) * self.window.side / CROP_SIZE
+        return Square(float(x), float(y), side, math.remainder(self.window.tilt + tilt, math.tau))
+
+
+class Mesh:
+    """The two halves of the network. Threads may share one."""
+
+    def __init__(self) -> None:
+        self._outline = stored_network(MESH, "mesh_outline")
+        self._detail = stored_network(MESH, "mesh_detail")
+
+    def outline(self, image: np.ndarray, face: Square) -> Outline:
+        """Fit to the face that is expected to fill the square `face`."""
+        window = face._replace(side=face.side * MARGIN)
+        pixels = crop(image, window, CROP_SIZE)
+        points, logit, features = self._outline(pixels[None])
+        return Outline(window, pixels, points[0], features[0], float(logit[0]))
+
+    def refine(self, outlines: Sequence[Outline]) -> np.ndarray:
+        """The finished points (n, 478, 3), in the pixels of each outline's picture."""
+        points = np.empty((len(outlines), 478, 3), np.float32)
+        for first in range(0, len(outlines), _DETAIL_BATCH):
+            group = outlines[first : first + _DETAIL_BATCH]
+            (refined,) = self._detail(
+                np.array([outline.points for outline in group]),
+                np.array([outline.features for outline in group]),
+            )
+            for row, (outline, in_crop) in enumerate(zip(group, refined, strict=True), first):
+                matrix = outline.window.matrix(CROP_SIZE)
+                points[row, :, :2] = in_crop[:, :2] @ matrix[:, :2].T + matrix[:, 2]
+                points[row, :, 2] = in_crop[:, 2] * (outline.window.side / CROP_SIZE)
+        return points

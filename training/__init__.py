@@ -1,0 +1,1 @@
+"""One seeded recipe for each weight file that mien ships."""
