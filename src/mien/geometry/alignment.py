@@ -17,16 +17,13 @@ class Alignment(NamedTuple):
 def align(points: np.ndarray, reference: np.ndarray, weights: np.ndarray) -> Alignment:
     """Move, turn and scale each of `points` (n, k, d) onto `reference` (k, d).
 
-    `weights` (k,) sum to 1. Nothing is mirrored.
+    `weights` (k,) sum to 1. The sets must have depth and be of one handedness, as faces are.
     """
     centre = (weights @ points)[:, None]
     reference_centre = weights @ reference
     centred, target = points - centre, reference - reference_centre
     weighted = target * weights[:, None]
     left, strengths, right = np.linalg.svd(centred.transpose(0, 2, 1) @ weighted)
-    handedness = np.sign(np.linalg.det(left @ right))
-    left[:, :, -1] *= handedness[:, None]
-    strengths[:, -1] *= handedness
     rotation = left @ right
     scale = strengths.sum(axis=1) / (weighted * target).sum()
     shape = centred @ rotation / scale[:, None, None] + reference_centre

@@ -1,7 +1,8 @@
-"""The mesh's three custom operations, in plain ONNX.
+"""The mesh's three custom operations, in plain ONNX, for all of its windows at once.
 
 Each refinement head looks at a 16 by 16 window of a 48 by 48 feature map. The window is a rotated
-box around the lips or an eye. Points are rows, (x, y), so a matrix multiplies from the right.
+box around the lips or an eye. Points are columns here, (faces, windows, 2, n), because the runtime
+is slow where the last axis is short.
 """
 
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import numpy as np
 from onnx import TensorProto
 
 from mien.models.onnx_graph import OnnxGraph
+from mien.models.translate import into_fast_layout
 
 _WINDOW = 16
 _MAP = 48
@@ -17,68 +19,71 @@ _CHANNELS = 32
 _PIXELS_PER_CELL = 4.0
 
 
-class WindowFrame(NamedTuple):
-    """Takes a point, counted from the window's centre, to the pixels of the face's crop."""
+class Windows(NamedTuple):
+    """Each takes a point, in cells from its centre, to the pixels of the face's crop."""
 
-    matrix: str  # (faces, 2, 2)
-    centre: str  # (faces, 1, 2)
+    matrix: str  # (faces, windows, 2, 2)
+    centre: str  # (faces, windows, 2, 1)
 
 
-def attention_frame(graph: OnnxGraph, points: str, options: dict[str, Any]) -> WindowFrame:
-    """The window around a subset of `points`, level with two of them."""
+def attention_windows(graph: OnnxGraph, points: str, regions: list[dict[str, Any]]) -> Windows:
+    """The window around each region's subset of `points` (faces, 2, n), level with two of them."""
     add = graph.add
+
+    def pick(vertices: Any) -> str:
+        return add("Transpose", add("Gather", points, vertices, axis=2), perm=[0, 2, 1, 3])
+
     left, right = (
-        add("Gather", points, [options[f"{side}_rotation_idx"]], axis=1)
-        for side in ("left", "right")
+        pick([[region[f"{side}_rotation_idx"]] for region in regions]) for side in ("left", "right")
     )
     line = add("Sub", right, left)
     across = add("Div", line, add("Max", add("ReduceL2", line, axes=[2]), 1e-6))
-    down = add("MatMul", across, [[0.0, 1.0], [-1.0, 0.0]])
-    axes = add("Concat", across, down, axis=1)
+    axes = add("Concat", across, add("MatMul", [[0.0, -1.0], [1.0, 0.0]], across), axis=3)
 
-    subset = add("Gather", points, options["subset_idxs"], axis=1)
-    level = add("MatMul", subset, add("Transpose", axes, perm=[0, 2, 1]))
-    low, high = add("ReduceMin", level, axes=[1]), add("ReduceMax", level, axes=[1])
-    growth = np.array([options["scale_x"], options["scale_y"]]) / _WINDOW
-    step = add("Reshape", add("Mul", add("Sub", high, low), growth), [-1, 2, 1])
-    centre = add("MatMul", add("Mul", add("Add", low, high), 0.5), axes)
-    return WindowFrame(add("Mul", axes, step), centre)
-
-
-def to_crop_pixels(graph: OnnxGraph, head_points: str, frame: WindowFrame) -> str:
-    """A head's points (faces, n, 2), four to a window's cell, as pixels of the face's crop."""
-    centred = graph.add("Sub", graph.add("Div", head_points, _PIXELS_PER_CELL), _WINDOW / 2)
-    return graph.add("Add", graph.add("MatMul", centred, frame.matrix), frame.centre)
+    longest = max(len(region["subset_idxs"]) for region in regions)
+    subsets = pick([np.resize(region["subset_idxs"], longest) for region in regions])
+    level = add("MatMul", add("Transpose", axes, perm=[0, 1, 3, 2]), subsets)
+    low, high = add("ReduceMin", level, axes=[3]), add("ReduceMax", level, axes=[3])
+    growth = np.array([[[region["scale_x"], region["scale_y"]]] for region in regions]) / _WINDOW
+    step = add("Mul", add("Reshape", add("Sub", high, low), [0, 0, 1, 2]), growth)
+    centre = add("MatMul", axes, add("Mul", add("Add", low, high), 0.5))
+    return Windows(add("Mul", axes, step), centre)
 
 
-def attention_crop(graph: OnnxGraph, features: str, frame: WindowFrame) -> str:
-    """Sample a window from `features` (faces, 48, 48, 32), giving (faces, 32, 16, 16).
+def to_crop_pixels(graph: OnnxGraph, head_points: str, windows: Windows) -> str:
+    """The heads' points, which count four to a cell, as pixels of the face's crop."""
+    cells = graph.add("Sub", graph.add("Div", head_points, _PIXELS_PER_CELL), _WINDOW / 2)
+    return _place(graph, cells, windows)
 
-    Gathering whole rows of channels is four times faster than `GridSample`. The window's cells run
-    along the last axis here, because the runtime is slow on short ones.
+
+def _place(graph: OnnxGraph, cells: Any, windows: Windows) -> str:
+    return graph.add("Add", graph.add("MatMul", windows.matrix, cells), windows.centre)
+
+
+def attention_crops(graph: OnnxGraph, features: str, windows: Windows, count: int) -> str:
+    """Sample `count` windows from `features` (faces, 48, 48, 32): (faces, count * 32, 16, 16).
+
+    Gathering whole rows of channels is four times faster than `GridSample`.
     """
     add = graph.add
     cells = np.indices((_WINDOW, _WINDOW))[::-1].reshape(2, -1) + 0.5 - _WINDOW / 2
-    matrix, centre = (add("Transpose", part, perm=[0, 2, 1]) for part in frame)
-    pixels = add("Add", add("MatMul", matrix, cells), centre)
-    place = add("Sub", add("Div", pixels, _PIXELS_PER_CELL), 0.5)
+    place = add("Sub", add("Div", _place(graph, cells, windows), _PIXELS_PER_CELL), 0.5)
     corner = add("Clip", add("Floor", place), 0.0, _MAP - 2.0)
 
-    # What x and y each give to the four cells around a place: (faces, 4, cells).
+    # What x and y each give to the four cells around a place.
     fraction = add("Sub", place, corner)
-    both_ends = add("Concat", add("Sub", 1.0, fraction), fraction, axis=1)
-    shares = [add("Gather", both_ends, ends, axis=1) for ends in ([0, 2, 0, 2], [1, 1, 3, 3])]
+    both_ends = add("Concat", add("Sub", 1.0, fraction), fraction, axis=2)
+    shares = [add("Gather", both_ends, ends, axis=2) for ends in ([0, 2, 0, 2], [1, 1, 3, 3])]
     # A negative share means that the place lies off the map, where the window is zero.
-    lowest = add("ReduceMin", both_ends, axes=[1])
+    lowest = add("ReduceMin", both_ends, axes=[2])
     on_map = add("Cast", add("GreaterOrEqual", lowest, 0.0), to=TensorProto.FLOAT)
-    weights = add("Unsqueeze", add("Mul", add("Mul", *shares), on_map), [1])
+    weights = add("Unsqueeze", add("Mul", add("Mul", *shares), on_map), [2])
 
     steps = [[0.0], [1.0], [_MAP], [_MAP + 1.0]]
     index = add("Add", add("MatMul", [[1.0, _MAP]], corner), steps)
-    index = add("Unsqueeze", add("Cast", index, to=TensorProto.INT64), [3])
-    rows = add("Reshape", features, [-1, _MAP * _MAP, _CHANNELS])
-    neighbours = add("Transpose", add("GatherND", rows, index, batch_dims=1), perm=[0, 3, 1, 2])
-    window = add("ReduceSum", add("Mul", neighbours, weights), [2])
-    window = add("Reshape", window, [-1, _CHANNELS, _WINDOW, _WINDOW])
-    # A convolution that changes nothing takes the window into the runtime's fast layout.
-    return add("Conv", window, np.ones((_CHANNELS, 1, 1, 1)), group=_CHANNELS)
+    index = add("Unsqueeze", add("Cast", index, to=TensorProto.INT64), [4])
+    rows = add("Reshape", features, [0, _MAP * _MAP, _CHANNELS])
+    neighbours = add("Transpose", add("GatherND", rows, index, batch_dims=1), perm=[0, 1, 4, 2, 3])
+    blended = add("ReduceSum", add("Mul", neighbours, weights), [3])
+    crops = add("Reshape", blended, [0, -1, _WINDOW, _WINDOW])
+    return into_fast_layout(graph, crops, count * _CHANNELS)

@@ -6,7 +6,7 @@ refines the lips, eyes and irises later, for many frames at once.
 
 import numpy as np
 
-from mien.models.attention import attention_crop, attention_frame, to_crop_pixels
+from mien.models.attention import Windows, attention_crops, attention_windows, to_crop_pixels
 from mien.models.onnx_graph import OnnxGraph
 from mien.models.tflite_reader import Operation, TfliteModel
 from mien.models.translate import Translator
@@ -32,7 +32,7 @@ def _pixels(graph: OnnxGraph, height: int | str, width: int | str) -> str:
 def _detector(model: TfliteModel, graph: OnnxGraph) -> dict[str, str]:
     """Sides are any multiple of 32. Each cell of 4 by 4 pixels gives a logit and 16 offsets."""
     scaled = graph.add("Sub", graph.add("Mul", _pixels(graph, "height", "width"), 2 / 255), 1.0)
-    layers = Translator(model, graph, {model.input: scaled})
+    layers = Translator(model, graph, {(model.input,): scaled})
     offsets, logits = (model.producers[output].inputs[0] for output in model.outputs)
     return {"logits": layers.value(logits), "offsets": layers.value(offsets)}
 
@@ -43,7 +43,7 @@ def _operations(model: TfliteModel, kind: str) -> list[Operation]:
 
 def _mesh_outline(model: TfliteModel, graph: OnnxGraph) -> dict[str, str]:
     scaled = graph.add("Mul", _pixels(graph, 192, 192), 1 / 255)
-    layers = Translator(model, graph, {model.input: scaled})
+    layers = Translator(model, graph, {(model.input,): scaled})
     points = layers.value(model.producers[model.outputs[0]].inputs[0])
     features = layers.value(_operations(model, "TransformTensorBilinear")[0].inputs[0])
     return {
@@ -54,40 +54,44 @@ def _mesh_outline(model: TfliteModel, graph: OnnxGraph) -> dict[str, str]:
 
 
 def _mesh_detail(model: TfliteModel, graph: OnnxGraph) -> dict[str, str]:
-    points = graph.input("outline", ["faces", _MESH_POINTS, 3])
+    """Gives points (faces, 3, 478)."""
+    add = graph.add
+    outline = add("Transpose", graph.input("outline", ["faces", _MESH_POINTS, 3]), perm=[0, 2, 1])
     features = graph.input("features", ["faces", 48, 48, 32])
-    flat = graph.add("Gather", points, [0, 1], axis=2)
-    depth = graph.add("Gather", points, [2], axis=2)
+    flat, depth = add("Gather", outline, [0, 1], axis=1), add("Gather", outline, [2], axis=1)
 
-    regions = {region.output: region for region in _operations(model, "Landmarks2TransformMatrix")}
-    frames = {key: attention_frame(graph, flat, region.options) for key, region in regions.items()}
-    crops = {
-        crop.output: attention_crop(graph, features, frames[crop.inputs[1]])
-        for crop in _operations(model, "TransformTensorBilinear")
-    }
-    layers = Translator(model, graph, crops)
+    regions = _operations(model, "Landmarks2TransformMatrix")
+    windows = attention_windows(graph, flat, [region.options for region in regions])
+    crops = tuple(crop.output for crop in _operations(model, "TransformTensorBilinear"))
+    sampled = attention_crops(graph, features, windows, len(crops))
 
-    # `order` says where in `pieces` each final point lies: a refined one replaces its outline.
-    pieces, iris_depths = [flat], []
-    order = list(range(_MESH_POINTS))
-    total = _MESH_POINTS
-    for head in _operations(model, "TransformLandmarks"):
-        local, region = (model.producers[tensor].inputs[0] for tensor in head.inputs)
-        count = model.shape(head.output)[1]
-        local_points = graph.add("Reshape", layers.value(local), [-1, count, 2])
-        pieces.append(to_crop_pixels(graph, local_points, frames[region]))
-        vertices = regions[region].options["subset_idxs"]
+    # There are five heads: the lips, and the lids and the iris of each eye.
+    heads = _operations(model, "TransformLandmarks")
+    results, matrices = (
+        [model.producers[head.inputs[i]].inputs[0] for head in heads] for i in (0, 1)
+    )
+    owners = [[region.output for region in regions].index(matrix) for matrix in matrices]
+    local = Translator(model, graph, {crops: sampled}).value(*results)
+    local = add("Transpose", add("Reshape", local, [0, len(heads), -1, 2]), perm=[0, 1, 3, 2])
+    owned = Windows(*(add("Gather", part, owners, axis=1) for part in windows))
+    refined = add("Transpose", to_crop_pixels(graph, local, owned), perm=[0, 2, 1, 3])
+
+    # `order` finds each final point among the outline's and the heads'.
+    order, lids = list(range(_MESH_POINTS)), []
+    counts = [model.shape(head.output)[1] for head in heads]
+    for number, (count, owner) in enumerate(zip(counts, owners, strict=True)):
+        first = _MESH_POINTS + number * max(counts)
+        vertices = regions[owner].options["subset_idxs"]
         if count == _IRIS_POINTS:
-            order += range(total, total + count)
-            lids = graph.add("Gather", depth, vertices[:_LID_POINTS], axis=1)
-            # Unlike ReduceMean, this rounds the same way at every batch size.
-            mean = graph.add("GlobalAveragePool", graph.add("Reshape", lids, [0, 1, -1]))
-            iris_depths += [mean] * count
+            order += range(first, first + count)
+            lids += [vertices[:_LID_POINTS]] * count
         else:
             for offset, vertex in enumerate(vertices):
-                order[vertex] = total + offset
-        total += count
+                order[vertex] = first + offset
+    everything = add("Concat", flat, add("Reshape", refined, [0, 2, -1]), axis=2)
 
-    refined = graph.add("Gather", graph.add("Concat", *pieces, axis=1), order, axis=1)
-    depths = graph.add("Concat", depth, *iris_depths, axis=1)
-    return {"points": graph.add("Concat", refined, depths, axis=2)}
+    # An iris lies as deep as its lids. Unlike ReduceMean, this rounds alike at every batch size.
+    lid_depths = add("Gather", add("Flatten", depth), lids, axis=1)
+    iris_depths = add("Reshape", add("GlobalAveragePool", lid_depths), [0, 1, -1])
+    depths = add("Concat", depth, iris_depths, axis=2)
+    return {"points": add("Concat", add("Gather", everything, order, axis=2), depths, axis=1)}

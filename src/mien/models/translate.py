@@ -2,10 +2,11 @@
 
 ONNX Runtime keeps pictures in a blocked channel layout while one convolution follows another, and
 pays for two reorderings at every layer that it cannot run in that layout. So PReLU and channel
-padding, which it cannot, are written as convolutions here.
+padding, which it cannot, are written as convolutions here. Small layers cost more in calls than in
+arithmetic, so branches of the same build run side by side, as the groups of one convolution.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import tflite
@@ -13,16 +14,21 @@ import tflite
 from mien.models.onnx_graph import OnnxGraph
 from mien.models.tflite_reader import Operation, TfliteModel
 
+# The same layer in each of several branches.
+Layer = list[Operation]
+
 
 class Translator:
     """Adds to an ONNX graph the layers that lead to a tensor, with channels first."""
 
-    def __init__(self, model: TfliteModel, graph: OnnxGraph, known: dict[int, str]) -> None:
+    def __init__(
+        self, model: TfliteModel, graph: OnnxGraph, known: dict[tuple[int, ...], str]
+    ) -> None:
         """`known` names the graph's values for the tensors at which translation stops."""
         self._model = model
         self._graph = graph
         self._values = dict(known)
-        self._layers: dict[str, Callable[[Operation], str]] = {
+        self._layers: dict[str, Callable[[Layer], str]] = {
             "ADD": self._add,
             "CONV_2D": self._convolution,
             "DEPTHWISE_CONV_2D": self._convolution,
@@ -33,83 +39,120 @@ class Translator:
             "RESIZE_BILINEAR": self._double_size,
         }
 
-    def value(self, tensor: int) -> str:
-        """The graph's value for a tensor of the model."""
-        if tensor not in self._values:
-            operation = self._model.producers[tensor]
-            self._values[tensor] = self._layers[operation.kind](operation)
-        return self._values[tensor]
+    def value(self, *tensors: int) -> str:
+        """The graph's value for one tensor, or for several with their channels end to end.
 
-    def _activate(self, value: str, operation: Operation) -> str:
-        if operation.options.FusedActivationFunction() == tflite.ActivationFunctionType.RELU:
+        Several are made up with zeros to the widest one's number of channels.
+        """
+        if tensors not in self._values:
+            if len(set(tensors)) < len(tensors):
+                self._values[tensors] = self._fork(tensors)
+            else:
+                layer = [self._model.producers[tensor] for tensor in tensors]
+                self._values[tensors] = self._layers[layer[0].kind](layer)
+        return self._values[tensors]
+
+    def _input(self, layer: Layer, position: int = 0) -> str:
+        return self.value(*(operation.inputs[position] for operation in layer))
+
+    def _weights(self, layer: Layer, position: int) -> list[np.ndarray]:
+        return [self._model.constant(operation.inputs[position]) for operation in layer]
+
+    def _fork(self, tensors: Sequence[int]) -> str:
+        """Where branches still share a tensor, compute it once and repeat its channels."""
+        shared = list(dict.fromkeys(tensors))
+        _, height, width, channels = self._model.shape(tensors[0])
+        apart = self._graph.add("Reshape", self.value(*shared), [0, len(shared), -1])
+        repeated = self._graph.add("Gather", apart, [shared.index(one) for one in tensors], axis=1)
+        together = self._graph.add("Reshape", repeated, [0, -1, height, width])
+        return into_fast_layout(self._graph, together, channels * len(tensors))
+
+    def _activate(self, value: str, layer: Layer) -> str:
+        if layer[0].options.FusedActivationFunction() == tflite.ActivationFunctionType.RELU:
             return self._graph.add("Relu", value)
         return value
 
-    def _add(self, operation: Operation) -> str:
-        shortcut, branch = map(self.value, operation.inputs)
-        return self._activate(self._graph.add("Add", branch, shortcut), operation)
+    def _add(self, layer: Layer) -> str:
+        total = self._graph.add("Add", self._input(layer, 1), self._input(layer, 0))
+        return self._activate(total, layer)
 
-    def _convolution(self, operation: Operation) -> str:
-        source, weights, bias = operation.inputs
-        kernel = self._model.constant(weights)
-        depthwise = operation.kind == "DEPTHWISE_CONV_2D"
-        kernel = kernel.transpose((3, 0, 1, 2) if depthwise else (0, 3, 1, 2))
-        stride = operation.options.StrideW()
-        pads = [0, 0, 0, 0]
-        before = self._model.producers.get(source)
-        if operation.options.Padding() == tflite.Padding.SAME:
-            size = self._model.shape(source)[1]
+    def _convolution(self, layer: Layer) -> str:
+        first = layer[0]
+        depthwise = first.kind == "DEPTHWISE_CONV_2D"
+        axes = (3, 0, 1, 2) if depthwise else (0, 3, 1, 2)
+        kernel = _end_to_end([weights.transpose(axes) for weights in self._weights(layer, 1)])
+        stride = first.options.StrideW()
+        before = self._model.producers.get(first.inputs[0])
+        reader, pads = layer, [0, 0, 0, 0]
+        if first.options.Padding() == tflite.Padding.SAME:
+            size = self._model.shape(first.inputs[0])[1]
             total = max(kernel.shape[2] - (size % stride or stride), 0)
             pads = [total // 2] * 2 + [total - total // 2] * 2
         elif before is not None and before.kind == "PAD":
-            source = before.inputs[0]
+            reader = [before]
             pads = self._model.constant(before.inputs[1])[1:3].T.ravel().tolist()
         result = self._graph.add(
             "Conv",
-            self.value(source),
+            self._input(reader),
             kernel,
-            self._model.constant(bias),
+            _end_to_end(self._weights(layer, 2)),
             strides=[stride, stride],
             pads=pads,
-            group=len(kernel) if depthwise else 1,
+            group=len(kernel) if depthwise else len(layer),
         )
-        return self._activate(result, operation)
+        return self._activate(result, layer)
 
-    def _depth_to_space(self, operation: Operation) -> str:
-        source = self.value(operation.inputs[0])
-        return self._graph.add("DepthToSpace", source, blocksize=operation.options.BlockSize())
+    def _depth_to_space(self, layer: Layer) -> str:
+        block = layer[0].options.BlockSize()
+        return self._graph.add("DepthToSpace", self._input(layer), blocksize=block)
 
-    def _max_pool(self, operation: Operation) -> str:
+    def _max_pool(self, layer: Layer) -> str:
         return self._graph.add(
             "MaxPool",
-            self.value(operation.inputs[0]),
-            kernel_shape=[operation.options.FilterWidth()] * 2,
-            strides=[operation.options.StrideW()] * 2,
+            self._input(layer),
+            kernel_shape=[layer[0].options.FilterWidth()] * 2,
+            strides=[layer[0].options.StrideW()] * 2,
         )
 
-    def _pad_channels(self, operation: Operation) -> str:
-        before = self._model.shape(operation.inputs[0])[-1]
-        after = self._model.shape(operation.output)[-1]
-        kernel = np.eye(after, before)[:, :, None, None]
-        return self._graph.add("Conv", self.value(operation.inputs[0]), kernel)
+    def _pad_channels(self, layer: Layer) -> str:
+        """The mesh only ever doubles its channels."""
+        source, channels = self._input(layer), self._model.shape(layer[0].inputs[0])[-1]
+        if len(layer) == 1:
+            zeros = _scale(self._graph, source, np.zeros(channels))
+            return self._graph.add("Concat", source, zeros, axis=1)
+        kernel = np.tile(np.eye(2 * channels, channels), (len(layer), 1))
+        return self._graph.add("Conv", source, kernel[:, :, None, None], group=len(layer))
 
-    def _prelu(self, operation: Operation) -> str:
+    def _prelu(self, layer: Layer) -> str:
         """PReLU(x) = x + (1 - slope) relu(-x), which fuses into two convolutions."""
-        source = self.value(operation.inputs[0])
-        slope = self._model.constant(operation.inputs[1]).ravel()
-        negative_part = self._graph.add("Relu", self._scale(source, -np.ones_like(slope)))
-        return self._graph.add("Add", self._scale(negative_part, 1 - slope), source)
+        graph, source = self._graph, self._input(layer)
+        slope = np.ravel(self._weights(layer, 1))
+        negative_part = graph.add("Relu", _scale(graph, source, -np.ones_like(slope)))
+        return graph.add("Add", _scale(graph, negative_part, 1 - slope), source)
 
-    def _scale(self, source: str, factors: np.ndarray) -> str:
-        return self._graph.add("Conv", source, factors[:, None, None, None], group=len(factors))
-
-    def _double_size(self, operation: Operation) -> str:
-        centred = operation.options.HalfPixelCenters()
+    def _double_size(self, layer: Layer) -> str:
+        centred = layer[0].options.HalfPixelCenters()
         return self._graph.add(
             "Resize",
-            self.value(operation.inputs[0]),
+            self._input(layer),
             "",
             [1.0, 1.0, 2.0, 2.0],
             mode="linear",
             coordinate_transformation_mode="half_pixel" if centred else "asymmetric",
         )
+
+
+def into_fast_layout(graph: OnnxGraph, value: str, channels: int) -> str:
+    """The same values, from a convolution, so that the sums that follow stay blocked."""
+    return _scale(graph, value, np.ones(channels))
+
+
+def _scale(graph: OnnxGraph, source: str, factors: np.ndarray) -> str:
+    return graph.add("Conv", source, factors[:, None, None, None], group=len(factors))
+
+
+def _end_to_end(arrays: list[np.ndarray]) -> np.ndarray:
+    joined = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), np.float32)
+    for slot, array in zip(joined, arrays, strict=True):
+        slot[: len(array)] = array
+    return np.concatenate(joined)

@@ -59,7 +59,7 @@ class RowSink:
         ids = np.zeros(len(has_face), np.int64)
         ids[has_face] = np.concatenate([faces.ids for faces in frames])
         arrays = [
-            text_array([_printable(faces.source) for faces in frames], repeats),
+            text_array([faces.source for faces in frames for _ in range(len(faces) or 1)]),
             _array(np.repeat([faces.frame for faces in frames], repeats).astype(np.int64)),
             _array(np.repeat([faces.time for faces in frames], repeats).astype(np.float64)),
             _array(ids, has_face),
@@ -72,14 +72,12 @@ class RowSink:
         self._emit(pa.RecordBatch.from_arrays(arrays, schema=self.schema))
 
 
-def text_array(texts: list[str], repeats: np.ndarray) -> pa.Array:
-    """Each text, as many times as `repeats` says."""
-    encoded = [text.encode() for text in texts]
-    lengths = np.repeat([len(text) for text in encoded], repeats)
-    offsets = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
-    content = b"".join(text * count for text, count in zip(encoded, repeats.tolist(), strict=True))
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(content)]
-    return pa.Array.from_buffers(pa.string(), len(lengths), buffers)
+def text_array(texts: list[str]) -> pa.Array:
+    """A column of text. Bytes of a file's name that are not text are written as escapes."""
+    encoded = [text.encode(errors="backslashreplace") for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
 
 def _array(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
@@ -87,8 +85,3 @@ def _array(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
     mask = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
     kind = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(kind, len(values), [mask, pa.py_buffer(values)])
-
-
-def _printable(path: str) -> str:
-    """A file's name may hold bytes that are not text."""
-    return path.encode(errors="backslashreplace").decode()

@@ -9,10 +9,12 @@ import pyarrow as pa
 
 from mien.core.atomic import atomic_path
 from mien.core.errors import OutputError
+from mien.outputs.rows import text_array
 
 TABLE_FORMAT = 1
 METADATA_KEY = "mien"
 
+_FORMULA_STARTS = tuple("=+-@\t\r\n ")
 _CELLS_PER_GROUP = 2_000_000
 _CELLS_PER_JSON_SLICE = 50_000
 
@@ -69,15 +71,17 @@ def _write_parquet(file: Any, schema: pa.Schema, groups: Iterable[pa.Table]) -> 
 
 
 def _write_csv(file: Any, schema: pa.Schema, groups: Iterable[pa.Table]) -> None:
-    import pyarrow.compute as pc
     import pyarrow.csv
 
     options = pyarrow.csv.WriteOptions(quoting_header="none")
     with pyarrow.csv.CSVWriter(file, schema, write_options=options) as writer:
         for group in groups:
-            # A spreadsheet would run these as formulas. With "./" in front they name the same file.
-            paths = pc.replace_substring_regex(group["source"], r"^([=+\-@\t\r\n ])", r"./\1")
-            writer.write_table(group.set_column(0, "source", paths))
+            # With "./" in front, a path names the same file and is no formula.
+            paths = [
+                f"./{path}" if path.startswith(_FORMULA_STARTS) else path
+                for path in group["source"].to_pylist()
+            ]
+            writer.write_table(group.set_column(0, "source", text_array(paths)))
 
 
 def _write_jsonl(file: Any, schema: pa.Schema, groups: Iterable[pa.Table]) -> None:

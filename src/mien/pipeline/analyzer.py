@@ -21,8 +21,8 @@ from mien.models.catalog import model_hashes
 from mien.pipeline.measurer import Measurer
 from mien.pipeline.stages import chosen_measures, plan
 from mien.pipeline.threads import ahead, in_batches
-from mien.tracking.detector import Detection
 from mien.tracking.finder import Finder
+from mien.tracking.lookout import Lookout, Report
 from mien.tracking.tracker import CroppedTracker, Sightings, Tracker, find_in_photo
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class Analyzer:
     def reset(self) -> None:
         """Forget the frames given to `process`, to begin another clip."""
         self._tracker = self._new_tracker()
+        self._lookout = Lookout(self._finder.detector)
         self._measurer = self._new_measurer()
         self._count = 0
         self._time = -math.inf
@@ -67,7 +68,7 @@ class Analyzer:
             )
         frame = Frame(as_rgb(image), float(time), self._count)
         self._count, self._time = self._count + 1, time
-        sightings = self._tracker.step(frame, self._tracker.search(frame))
+        sightings = self._tracker.step(frame, self._lookout.watch(frame))
         return self._measurer.measure([(frame, sightings)])[0]
 
     def stream(
@@ -102,24 +103,24 @@ class Analyzer:
         return self._new_measurer().measure([(frame, sightings)])[0]
 
     def _video(self, frames: Iterator[Frame]) -> Generator[tuple[Frame, Faces], None, None]:
-        """Three threads: decode and search; track; and, on the caller's, measure."""
+        """One thread decodes and keeps the lookout, one tracks, and the caller's measures."""
         tracker, measurer = self._new_tracker(), self._new_measurer()
+        lookout = Lookout(self._finder.detector)
 
         def track(
-            batches: Generator[Sequence[tuple[Frame, list[Detection] | None]], None, None],
+            batches: Generator[Sequence[tuple[Frame, Report]], None, None],
         ) -> Generator[tuple[Frame, Sightings], None, None]:
             with closing(batches):
                 for batch in batches:
-                    for frame, candidates in batch:
-                        yield frame, tracker.step(frame, candidates)
+                    for frame, report in batch:
+                        yield frame, tracker.step(frame, report)
 
         def bytes_held(item: tuple[Frame, Sightings]) -> int:
             return item[0].image.nbytes + len(item[1]) * _BYTES_PER_FACE
 
-        searched = ((frame, tracker.search(frame)) for frame in frames)
-        decoded = ahead(
-            in_batches(searched, lambda item: item[0].image.nbytes, _BATCH_BYTES / 2), 3
-        )
+        watched = ((frame, lookout.watch(frame)) for frame in frames)
+        small_batches = in_batches(watched, lambda item: item[0].image.nbytes, _BATCH_BYTES / 2)
+        decoded = ahead(small_batches, 3, polite=True)
         tracked = ahead(in_batches(track(decoded), bytes_held, _BATCH_BYTES), 2)
         with closing(tracked):
             for batch in tracked:

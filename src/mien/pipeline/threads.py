@@ -1,6 +1,8 @@
 """Run a generator ahead of its reader, on a thread of its own."""
 
 import atexit
+import os
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from contextlib import closing, suppress
@@ -10,16 +12,21 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def ahead(items: Generator[T, None, None], depth: int) -> Generator[T, None, None]:
+def ahead(
+    items: Generator[T, None, None], depth: int, polite: bool = False
+) -> Generator[T, None, None]:
     """The same items, at most `depth` of them made in advance.
 
-    An error is raised after the items that came before it. Closing stops the thread.
+    An error is raised after the items that came before it. Closing stops the thread. A `polite`
+    thread leaves a core to the pipeline's slowest stage when there are too few for all.
     """
     queue: Queue[tuple[T] | BaseException | None] = Queue(depth)
     stopping = threading.Event()
 
     def produce() -> None:
         try:
+            if polite and sys.platform == "linux":  # Elsewhere this would slow the whole process.
+                os.nice(5)
             with closing(items):
                 for item in items:
                     queue.put((item,))

@@ -86,7 +86,7 @@ class Detector:
             all_squares.append(squares[keep])
             if last:
                 return _merge(np.concatenate(all_scores), np.concatenate(all_squares))
-            scale = max(scale / _LEVEL_STEP, 48 / min(height, width))
+            scale = max(scale / _LEVEL_STEP, min(48 / min(height, width), 64 / max(height, width)))
 
     def _run(self, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Scores (n,) and squares (n, 4) of the cells that see a face."""

@@ -95,11 +95,11 @@ class Finder:
             return None
         return self._fit_detection(image, closer, _TURN_TO_REGAIN)
 
-    def portrait(self, image: np.ndarray, candidates: Sequence[Detection]) -> Sighting | None:
+    def portrait(self, image: np.ndarray, candidates: Sequence[Detection]) -> list[Sighting]:
         """A last try for one large face, which the detector doubts in a tight crop or bad light."""
         face = self.only_face(image, candidates)
         sure = face and face.outline and face.outline.logit >= _MESH_IS_SURE
-        return face if face and sure and face.square.side >= min(image.shape[:2]) / 4 else None
+        return [face] if face and sure and face.square.side >= min(image.shape[:2]) / 4 else []
 
     def only_face(self, image: np.ndarray, candidates: Sequence[Detection]) -> Sighting | None:
         """The face in a picture that is taken to be a crop of one."""
@@ -114,8 +114,9 @@ class Finder:
 
     def _examine(self, image: np.ndarray, candidate: Detection) -> Sighting | None:
         """Gather evidence, the cheapest first, until the candidate is a face or is not."""
-        if candidate.score >= _CERTAIN:
-            return self._fit_detection(image, candidate)
+        # A box alone always needs the closer look, as the candidate may be a frame old.
+        if candidate.score >= _CERTAIN and (seen := self._fit_detection(image, candidate)).outline:
+            return seen
         if candidate.score < _WORTH_A_LOOK:
             return None
         closer = self._closer_look(image, candidate.square, 0.45)
@@ -147,7 +148,7 @@ class Finder:
         """Fit `passes` times, each on the crop that the last gave, and once more if unsettled."""
         for done in range(1, passes + 2):
             outline = self.mesh.outline(image, square)
-            if outline.presence < FITTED / 10:
+            if outline.presence < FITTED / 10 or outline.turn() > most_turn + 3:
                 return None
             previous, square = square, outline.face()
             if done >= passes and separation(square, previous) < _SETTLED:

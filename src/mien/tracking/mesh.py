@@ -41,11 +41,11 @@ class Outline:
 
     def face(self) -> Square:
         """The square around the points, level with the eyes, in the picture's pixels."""
-        ends = self.points[_AXES]
-        tilt = float(tilt_of(ends[1] - ends[0], ends[3] - ends[2]))
+        ends = self.points.take(_AXES, axis=0)
+        tilt = float(tilt_of(*(ends[1::2] - ends[::2])))
         cos, sin = math.cos(tilt), math.sin(tilt)
-        level = self.points[:, :2] @ np.array([[cos, -sin], [sin, cos]], np.float32)
-        left, top, right, bottom = box_around(level).tolist()
+        level = np.array([[cos, sin, 0], [-sin, cos, 0]], np.float32) @ self.points.T
+        left, top, right, bottom = box_around(level.T).tolist()
         u, v = (left + right) / 2, (top + bottom) / 2
         x, y = self.window.matrix(CROP_SIZE) @ (u * cos - v * sin, u * sin + v * cos, 1)
         side = max(right - left, bottom - top, 1) * self.window.side / CROP_SIZE
@@ -68,15 +68,20 @@ class Mesh:
 
     def refine(self, outlines: Sequence[Outline]) -> np.ndarray:
         """The finished points (n, 478, 3), in the pixels of each outline's picture."""
-        points = np.empty((len(outlines), 478, 3), np.float32)
+        points = np.empty((len(outlines), 3, 478), np.float32)
         for first in range(0, len(outlines), _DETAIL_BATCH):
             group = outlines[first : first + _DETAIL_BATCH]
             (refined,) = self._detail(
-                np.array([outline.points for outline in group]),
-                np.array([outline.features for outline in group]),
+                _stack([outline.points for outline in group]),
+                _stack([outline.features for outline in group]),
             )
             for row, (outline, in_crop) in enumerate(zip(group, refined, strict=True), first):
                 matrix = outline.window.matrix(CROP_SIZE)
-                points[row, :, :2] = in_crop[:, :2] @ matrix[:, :2].T + matrix[:, 2]
-                points[row, :, 2] = in_crop[:, 2] * (outline.window.side / CROP_SIZE)
-        return points
+                points[row, :2] = matrix[:, :2] @ in_crop[:2] + matrix[:, 2:]
+                points[row, 2] = in_crop[2] * (outline.window.side / CROP_SIZE)
+        return points.transpose(0, 2, 1)
+
+
+def _stack(arrays: list[np.ndarray]) -> np.ndarray:
+    """A batch, with no copy if it is a batch of one."""
+    return arrays[0][None] if len(arrays) == 1 else np.array(arrays)

@@ -6,12 +6,13 @@ import math
 import numpy as np
 
 from mien.core.frame import Frame
+from mien.geometry.crops import Square
 from mien.tracking.detector import Detection
 from mien.tracking.finder import Finder, Sighting, coincide, distinct, separation
-from mien.tracking.track import MEMORY_SECONDS, Seen, Track, is_cut, scene_of, with_looks
+from mien.tracking.lookout import Report
+from mien.tracking.looks import Seen, with_looks
+from mien.tracking.track import MEMORY_SECONDS, Track
 
-# Just under 0.3, so that at common frame rates a newcomer waits less than a third of a second.
-_SEARCH_SECONDS = 0.295
 _RECOVERY_SECONDS = 1.0
 _SCORE_TO_STAY = 0.33
 _SCORE_TO_RETURN = 0.42
@@ -30,59 +31,33 @@ def find_in_photo(finder: Finder, image: np.ndarray, cropped: bool) -> Sightings
     if not faces and max(image.shape[:2]) < _SMALL_PHOTO:
         candidates = finder.detector.search_frame(image)
         faces = finder.confirm(image, candidates)
-    if not faces and (face := finder.portrait(image, candidates)):
-        faces = [face]
+    faces = faces or finder.portrait(image, candidates)
     return dict(enumerate(sorted(faces, key=lambda face: face.square.x)))
 
 
 class Tracker:
-    """Give each frame to `search`, then to `step`, in order.
-
-    `search` goes by timestamps alone, so another thread can run it ahead of `step`, and results do
-    not depend on how fast the machine is.
-    """
+    """Give each frame to `step`, in order, with what a `Lookout` says of it."""
 
     def __init__(self, finder: Finder) -> None:
         self._finder = finder
         self._tracks: list[Track] = []
         self._ids = itertools.count()
-        self._searched_at = -math.inf
-        self._scene: np.ndarray | None = None
 
-    def search(self, frame: Frame) -> list[Detection] | None:
-        """Candidates for new faces, or None if no search is due."""
-        if frame.time - self._searched_at < _SEARCH_SECONDS:
-            return None
-        self._searched_at = frame.time
-        return self._finder.detector.search_frame(frame.image)
-
-    def step(self, frame: Frame, candidates: list[Detection] | None) -> Sightings:
-        """The frame's faces, by id, given what `search` said of it."""
+    def step(self, frame: Frame, report: Report) -> Sightings:
+        """The frame's faces, by id."""
         self._tracks = [
             track
             for track in self._tracks
             if track.visible or frame.time - track.seen_at <= MEMORY_SECONDS
         ]
-        scene = scene_of(frame.image)
-        cut = self._scene is not None and is_cut(self._scene, scene)
-        self._scene = scene
         for track in self._tracks:
-            track.across_cut |= cut
-
+            track.across_cut |= report.cut
         # Following takes less evidence than a new id does, so what no track claims is dropped.
-        owners = self._pair(with_looks(frame.image, self._follow(frame, candidates)), frame.time)
-        searching = candidates is not None
+        owners = self._pair(with_looks(frame.image, self._follow(frame, report)), frame.time)
         lost = any(track.visible and track.fitted and track not in owners for track in self._tracks)
-        if not searching and (cut or lost):
-            candidates = self._finder.detector.search_frame(frame.image)
-        elif not searching and not owners:
-            candidates = self._finder.detector.glance(frame.image)
-
         known = [owned.sighting for owned in owners.values()]
-        found = self._finder.confirm(frame.image, candidates or [], known)
-        if searching and not known and not found:
-            found = [face] if (face := self._finder.portrait(frame.image, candidates or [])) else []
-        if newcomers := with_looks(frame.image, found):
+        newcomers = with_looks(frame.image, self._find_more(frame.image, report, known, lost))
+        if newcomers:
             owners = self._pair([*owners.values(), *newcomers], frame.time)
         self._update(owners, frame.time)
         for newcomer in sorted(newcomers, key=lambda seen: seen.sighting.square.x):
@@ -91,7 +66,8 @@ class Tracker:
                 owners[self._tracks[-1]] = newcomer
         return {track.id: owners[track].sighting for track in self._tracks if track.visible}
 
-    def _follow(self, frame: Frame, candidates: list[Detection] | None) -> list[Sighting]:
+    def _follow(self, frame: Frame, report: Report) -> list[Sighting]:
+        """Look for each known person where they should be."""
         sightings, missing = [], []
         for track in self._tracks:
             expected = track.expected(frame.time)
@@ -100,10 +76,8 @@ class Tracker:
                 sightings.append(followed)
             elif track.visible:
                 missing.append((expected, _SCORE_TO_STAY))
-            elif near := [
-                found for found in candidates or [] if separation(found.square, track.square) < 0.7
-            ]:
-                missing.append((near[0].square, _SCORE_TO_RETURN))
+            elif report.search and (hint := _nearby(report.search.result(), track.square)):
+                missing.append((hint, _SCORE_TO_RETURN))
             elif frame.time - track.seen_at <= _RECOVERY_SECONDS:
                 missing.append((expected, _SCORE_TO_RETURN))
         for expected, least_score in missing:
@@ -111,6 +85,19 @@ class Tracker:
             if not hidden and (found := self._finder.recover(frame.image, expected, least_score)):
                 sightings.append(found)
         return distinct(sightings)
+
+    def _find_more(
+        self, image: np.ndarray, report: Report, known: list[Sighting], lost: bool
+    ) -> list[Sighting]:
+        finder = self._finder
+        if lost and not report.cut:
+            candidates = finder.detector.search_frame(image)
+        elif report.search:
+            candidates = report.search.result()
+        else:
+            return [] if known else finder.confirm(image, finder.detector.glance(image))
+        found = finder.confirm(image, candidates, known)
+        return found if found or known else finder.portrait(image, candidates)
 
     def _pair(self, faces: list[Seen], time: float) -> dict[Track, Seen]:
         """Give faces to tracks, best agreement first."""
@@ -133,6 +120,10 @@ class Tracker:
             track.update(seen, time, crowded)
 
 
+def _nearby(candidates: list[Detection], place: Square) -> Square | None:
+    return next((one.square for one in candidates if separation(one.square, place) < 0.7), None)
+
+
 class CroppedTracker:
     """Takes the place of `Tracker` where each frame is a crop of one face, whose id is 0."""
 
@@ -140,12 +131,11 @@ class CroppedTracker:
         self._finder = finder
         self._last: Sighting | None = None
 
-    def search(self, frame: Frame) -> None:
-        """There are never newcomers to search for."""
-
-    def step(self, frame: Frame, candidates: list[Detection] | None) -> Sightings:
+    def step(self, frame: Frame, report: Report) -> Sightings:
         """The frame's face, if it has one."""
-        followed = self._last and self._finder.follow(frame.image, self._last.square)
+        followed = (
+            self._last and not report.cut and self._finder.follow(frame.image, self._last.square)
+        )
         self._last = followed or self._finder.only_face(
             frame.image, self._finder.detector.search_photo(frame.image)
         )

@@ -1,0 +1,1 @@
+"""Measurements of mien beside its peers. docs/benchmarks.md has the figures."""

@@ -1,0 +1,102 @@
+"""Speed and memory beside the peers: python -m benchmarks.speed DATA TASK_FILE"""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import mien
+from benchmarks.clips import one_face, repeated
+from benchmarks.harness import MIEN, SCRATCH, Peer, command_line, run
+from mien.media.video import Video
+
+FRAMES = 3000
+TABLE = SCRATCH / "table.csv"
+# A child's peak starts at its parent's size, so a small process stands between.
+PEAK_MEGABYTES = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 // 10**6)
+"""
+
+
+def compare(title: str, ours: Callable, theirs: Callable, unit: str, turns: int) -> None:
+    """Take turns, so that a busy spell falls on both, and print the medians."""
+    pairs = [(ours(), theirs()) for _ in range(turns)]
+    own, peer = (statistics.median(side) for side in zip(*pairs, strict=True))
+    print(f"{title}: {own:.2f} {unit}, peer {peer:.2f} {unit}, {peer / own:.2f} times", flush=True)
+
+
+def process_milliseconds(clip: Path) -> float:
+    analyzer = mien.Analyzer()
+    spent = []
+    for frame in Video(clip).frames():
+        began = time.perf_counter()
+        faces = analyzer.process(frame.image, frame.time)
+        spent.append(time.perf_counter() - began)
+        assert len(faces) == 1
+    return statistics.mean(spent) * 1000
+
+
+def at_height(height: int, data: Path, peer: Peer) -> None:
+    clip = one_face(data, height, FRAMES)
+    turns = 3 if height == 360 else 1
+    compare(
+        f"{height}p, one frame, against Face Landmarker",
+        lambda: process_milliseconds(clip),
+        lambda: float(peer.run("frame_time", clip).printed) * 1000,
+        "ms",
+        turns,
+    )
+    compare(
+        f"{height}p, file to table, against Face Landmarker",
+        lambda: run(*MIEN, "analyze", clip, "-o", TABLE).seconds,
+        lambda: peer.run("landmarker_table", clip, TABLE).seconds,
+        "s",
+        turns,
+    )
+    compare(
+        f"{height}p, file to table with pose alone, against FaceMesh",
+        lambda: run(*MIEN, "analyze", clip, "-o", TABLE, "--measure", "pose").seconds,
+        lambda: peer.run("facemesh_table", clip, TABLE).seconds,
+        "s",
+        turns,
+    )
+
+
+def start(data: Path, peer: Peer) -> None:
+    photo = data / "london" / "neutral" / "002.jpg"
+    script = f"import mien; assert mien.analyze_image({str(photo)!r})"
+    for title, command in (
+        ("library", (sys.executable, "-c", script)),
+        ("command", (*MIEN, "analyze", photo, "-o", TABLE)),
+    ):
+        compare(
+            f"start to first result, {title}",
+            lambda command=command: run(*command).seconds,
+            lambda: peer.run("first_result", photo).seconds,
+            "s",
+            7,
+        )
+
+
+def memory(data: Path, peer: Peer) -> None:
+    clip = one_face(data, 1080, FRAMES)
+    for times in (1, 17):
+        command = (*MIEN, "analyze", repeated(clip, times), "-o", TABLE)
+        result = run(sys.executable, "-c", PEAK_MEGABYTES, *command)
+        frames = FRAMES * times
+        print(
+            f"1080p, {frames} frames: at most {result.printed.split()[-1]} MB, "
+            f"{frames / result.seconds:.0f} frames a second",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    heights = {f"{height}p": partial(at_height, height) for height in (360, 720, 1080)}
+    arguments, parts = command_line(__doc__, heights | {"start": start, "memory": memory})
+    for part in parts:
+        part(arguments.data, arguments.peer)

@@ -1,0 +1,60 @@
+"""Coarse colours of heads and of scenes, which tell tracks apart without recognising anyone."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from mien.geometry.crops import crop
+from mien.tracking.finder import Sighting
+from mien.tracking.mesh import MARGIN
+
+_LOOK_SIDE = 6
+_CUT = 0.13
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Seen:
+    """A sighting, with its look."""
+
+    sighting: Sighting
+    look: np.ndarray
+
+
+def with_looks(image: np.ndarray, sightings: list[Sighting]) -> list[Seen]:
+    """Take the look of each sighting."""
+    return [Seen(sighting, _look_of(image, sighting)) for sighting in sightings]
+
+
+def _look_of(image: np.ndarray, sighting: Sighting) -> np.ndarray:
+    """The colours of a head, too coarse to recognise anyone by."""
+    if sighting.outline:
+        head = sighting.outline.crop
+    else:
+        head = crop(image, sighting.square._replace(side=sighting.square.side * MARGIN), 48)
+    rim = len(head) // 8  # Mostly background.
+    samples = cv2.resize(head[rim:-rim, rim:-rim], (4 * _LOOK_SIDE, 4 * _LOOK_SIDE))
+    return _evenly_lit(cv2.resize(samples, (_LOOK_SIDE, _LOOK_SIDE), interpolation=cv2.INTER_AREA))
+
+
+def scene_of(image: np.ndarray) -> np.ndarray:
+    """The colours of a whole frame, as coarse as a look."""
+    return _evenly_lit(cv2.resize(image, (16, 12), interpolation=cv2.INTER_NEAREST))
+
+
+def is_cut(scene: np.ndarray, next_scene: np.ndarray) -> bool:
+    """Whether most of the picture changed at once."""
+    return np.count_nonzero(np.abs(scene - next_scene) > _CUT) > len(scene) * 0.4
+
+
+def _evenly_lit(colours: np.ndarray) -> np.ndarray:
+    """Scaled to a mean of 0.5, so that a change of exposure changes nothing."""
+    values = colours.ravel().astype(float)
+    return values * (0.5 / max(values.sum() / len(values), 25))
+
+
+def difference(first: np.ndarray, second: np.ndarray) -> float:
+    """How unlike two looks are: about 0.1 for one head a few seconds apart, 0.2 for two."""
+    change = first - second
+    return math.sqrt(change @ change / len(change))
