@@ -6,6 +6,7 @@ python peer.py JOB TASK_FILE ARGUMENT...
 import csv
 import sys
 import time
+from pathlib import Path
 
 import cv2
 import mediapipe as mp
@@ -53,7 +54,7 @@ def frame_time(task, clip):
 def landmarker_table(task, clip, table):
     """Time, pose and blendshapes to CSV."""
     model = landmarker(task, vision.RunningMode.VIDEO)
-    with open(table, "w", newline="") as file:
+    with Path(table).open("w", newline="") as file:
         rows = csv.writer(file)
         for image, milliseconds in frames(clip):
             result = model.detect_for_video(wrapped(image), milliseconds)
@@ -65,7 +66,7 @@ def landmarker_table(task, clip, table):
 def facemesh_table(task, clip, table):
     """Time and one point to CSV, which is less work than any real use."""
     model = mp.solutions.face_mesh.FaceMesh(refine_landmarks=True)
-    with open(table, "w", newline="") as file:
+    with Path(table).open("w", newline="") as file:
         rows = csv.writer(file)
         for image, milliseconds in frames(clip):
             for face in model.process(image).multi_face_landmarks or ():
@@ -79,8 +80,7 @@ def first_result(task, photo):
 def photos(task, listing, output):
     """Save the first face's rotation and blendshapes for each listed photo, NaN if it has none."""
     model = landmarker(task, vision.RunningMode.IMAGE)
-    with open(listing) as file:
-        paths = file.read().splitlines()
+    paths = Path(listing).read_text().splitlines()
     rotations, shapes = np.full((len(paths), 3, 3), np.nan), np.full((len(paths), 52), np.nan)
     names = []
     for row, path in enumerate(paths):

@@ -57,7 +57,8 @@ class TerminalObserver(Observer):
             typer.echo(
                 f"{readable(table)}: {_count(summary.rows, 'row')} "
                 f"from {_count(summary.files, 'file')}{reused}, {_count(summary.faces, 'face')} "
-                f"in {_count(summary.frames, 'frame')} ({summary.frames_without_face:,} with none), "
+                f"in {_count(summary.frames, 'frame')} "
+                f"({summary.frames_without_face:,} with none), "
                 f"in {time.monotonic() - self._began:.1f} s{bad}"
             )
         else:

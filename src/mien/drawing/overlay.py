@@ -59,7 +59,13 @@ def _corners(canvas: np.ndarray, box: np.ndarray, colour: pen.Colour, size: floa
 
 
 def _features(canvas: np.ndarray, mesh: np.ndarray, colour: pen.Colour, size: float) -> None:
-    pen.lines(canvas, [mesh[run] for run in CONTOURS.values()], colour, size / 260)
+    runs = {name: mesh[run] for name, run in CONTOURS.items()}
+    # In a turned head, the far half of the jaw is behind the face.
+    jaw = runs["jaw"]
+    across = jaw[-1] - jaw[0]
+    if abs(across[2]) > 0.45 * np.linalg.norm(across):
+        runs["jaw"] = jaw[:10] if across[2] > 0 else jaw[-10:]
+    pen.lines(canvas, list(runs.values()), colour, size / 260)
     pen.dots(canvas, mesh[IRIS_CENTRES], pen.WHITE, size / 200)
 
 

@@ -13,6 +13,9 @@ SHAPE = Field("shape", (66, 3), "The 66 points free of pose, in mm on a face of 
 ROTATION = Field("rotation", (3, 3), "The head's rotation, from facing the lens.")
 POSITION = Field("position", (3,), "The point between the eyes, in mm from the lens.")
 
+# The mesh leans towards usual proportions, so its points show about half of a stretch.
+_STRETCH_KEPT = 0.5
+
 
 class Shape:
     """The mesh sees a face along the line of sight, so rotations count from facing the lens.
@@ -35,6 +38,6 @@ class Shape:
         focal = focal_lengths(sizes, self._fov)
         directions = rays(fit.origin[:, :2], sizes, focal)
         if self._fov is not None:
-            fit = model.fit(points @ straightening(directions).transpose(0, 2, 1))
+            fit = model.fit(points @ straightening(directions, _STRETCH_KEPT).transpose(0, 2, 1))
         position = directions * (focal / fit.scale)[:, None]
         return {"shape": fit.shape, "rotation": fit.rotation, "position": position}

@@ -14,9 +14,10 @@ from mien.media.video import Video
 
 # In a folder, a file with one of these names is reported if it cannot be read. Any other is taken
 # only if its content is a photo or a video.
-_MEDIA_SUFFIXES = frozenset(
-    ".jpg .jpeg .jfif .png .webp .heic .heif .avif .tif .tiff .bmp .gif .pgm .ppm .jp2 .mp4 .m4v "
-    ".mov .mkv .webm .avi .mpg .mpeg .mts .m2ts .wmv .flv .ogv .3gp .mxf .dv .vob".split()
+_MEDIA_SUFFIX = re.compile(
+    r"\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|bmp|gif|p[gp]m|jp2"
+    r"|mp4|m4v|mov|mkv|webm|avi|mpe?g|m2?ts|wmv|flv|ogv|3gp|mxf|dv|vob)",
+    re.IGNORECASE,
 )
 # Thumbnails and previews that systems and cameras leave beside the real files.
 _CLUTTER_NAMES = frozenset({"thumbs.db", "__macosx", "@eadir", "$recycle.bin"})
@@ -58,7 +59,7 @@ def find_inputs(
 ) -> list[str]:
     """The files named, and the photos and videos anywhere below the folders named, each once."""
     found: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in [os.fspath(path) for path in paths]:
         files = list(_walk(path, report)) if Path(path).is_dir() else [path]
         if not files:
             report(InputError(path, "holds no photos or videos"))
@@ -94,7 +95,7 @@ def _wanted(names: list[str]) -> list[str]:
 
 
 def _is_media(path: Path) -> bool:
-    if path.suffix.lower() in _MEDIA_SUFFIXES:
+    if _MEDIA_SUFFIX.fullmatch(path.suffix):
         return True
     if path.suffix.lower() in _CLUTTER_SUFFIXES or not path.is_file():
         return False

@@ -66,20 +66,19 @@ def write_photo(path: Path, image: np.ndarray) -> None:
     from PIL import Image
 
     with atomic_path(path) as draft:
-        Image.fromarray(image).save(
-            draft, **({} if ".tif" in path.suffix.lower() else {"quality": 92})
-        )
+        lossy = path.suffix.lower() in (".jpg", ".jpeg", ".webp")
+        Image.fromarray(image).save(draft, None, **({"quality": 92} if lossy else {}))
 
 
 def _open(path: str | PathLike[str]) -> "Image | None":
     """A photo of which only the header has been read, or None for any other file."""
-    from PIL import Image
+    from PIL import Image, UnidentifiedImageError
 
     _prepare_pillow()
     try:
         with warnings.catch_warnings(action="ignore"):  # About sizes that are checked below.
             photo = Image.open(path, formats=_FORMATS)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         return None
     except Image.DecompressionBombError as error:
         raise InputError(path, f"the picture is {TOO_LARGE}") from error

@@ -50,6 +50,7 @@ class Video:
         step = 1 / self.rate
         time, shift = -step, self.origin
         damaged_at = None
+        given = 0
         with open_container(self.path) as container:
             decoder = Decoder(container, self.path)
             for picture in decoder.pictures(self.origin + Fraction(start) if start else None):
@@ -63,6 +64,7 @@ class Video:
                 if seconds >= start - _SLACK:
                     if decoder.damaged and damaged_at is None:
                         damaged_at = seconds
+                    given += 1
                     rgb = reformatter.reformat(picture, *self._size, "rgb24", threads=1)
                     yield Frame(self._upright(rgb.to_ndarray()), seconds, decoder.index, self.path)
                 decoder.damaged = False
@@ -73,6 +75,9 @@ class Video:
                     )
         if damaged_at is not None:
             raise InputError(self.path, f"the video is damaged at {damaged_at:.2f} s")
+        if not given:
+            cause = f"has no frame in the span asked for; it lasts {self.duration:.2f} s"
+            raise InputError(self.path, cause)
 
     def _upright(self, image: np.ndarray) -> np.ndarray:
         transposed, flip = self._orientation

@@ -37,7 +37,7 @@ def write_video(
             av.open(f"file:{draft}", "w", container_options={"movflags": "+faststart"}) as output,
             ExitStack() as stack,
         ):
-            source = sound_from and stack.enter_context(open_container(sound_from.path))
+            source = stack.enter_context(open_container(sound_from.path)) if sound_from else None
             writer = VideoWriter(output, rate, source, sound_from.origin if sound_from else 0)
             yield writer
             writer.finish()

@@ -137,16 +137,13 @@ def _sha256(content: bytes) -> str:
 def _originals_in(path: Path) -> dict[Model, bytes]:
     """The models in a file or an archive, known by their hashes and not by their names."""
     try:
-        if zipfile.is_zipfile(path):
+        # The size decides, because a model file may end in a zip archive of its own.
+        size = path.stat().st_size
+        candidates = {model: path.read_bytes() for model in MODELS if model.size == size}
+        if not candidates:
             with zipfile.ZipFile(path) as archive:
-                candidates = {
-                    model: archive.open(model.archive_member).read(model.size + 1)
-                    for model in MODELS
-                }
-        else:
-            with path.open("rb") as file:
-                content = file.read(max(model.size for model in MODELS) + 1)
-            candidates = {model: content for model in MODELS if model.size == len(content)}
+                for model in MODELS:
+                    candidates[model] = archive.open(model.archive_member).read(model.size + 1)
     except (KeyError, zipfile.BadZipFile, zlib.error):
         candidates = {}
     except OSError as error:

@@ -10,7 +10,7 @@ from mien.drawing.overlay import draw
 from mien.media.inputs import Photo
 from mien.media.photo import write_photo
 from mien.media.video import Video
-from mien.media.video_writer import write_video
+from mien.media.video_writer import VideoWriter, write_video
 
 Renderer = Callable[[Frame, Faces], None]
 
@@ -19,7 +19,7 @@ Renderer = Callable[[Frame, Faces], None]
 def renderer(media: Photo | Video, path: Path | None) -> Iterator[Renderer]:
     """Give a function to call with each frame. Without a path, or a frame, nothing is written."""
     with ExitStack() as stack:
-        clips = []
+        clips: list[VideoWriter] = []
 
         def render(frame: Frame, faces: Faces) -> None:
             if path is None:

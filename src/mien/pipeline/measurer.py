@@ -16,9 +16,9 @@ from mien.tracking.finder import Sighting
 from mien.tracking.mesh import Mesh
 from mien.tracking.tracker import Sightings
 
-# Speeds are in face heights a second. The detector's boxes are much noisier than the mesh.
-_POINT_SMOOTHING = Tuning(rest_hertz=0.1, brisk_speed=0.025)
-_BOX_SMOOTHING = Tuning(rest_hertz=0.5, brisk_speed=0.25)
+# Noise is in face heights. The detector's boxes are much noisier than the mesh.
+_POINT_SMOOTHING = Tuning(rest_hertz=0.1, usual_noise=0.0012)
+_BOX_SMOOTHING = Tuning(rest_hertz=0.5, usual_noise=0.012)
 
 Row = tuple[Frame, int, Sighting]
 
@@ -76,7 +76,7 @@ class Measurer:
 
     def _box_alone(self, frame: Frame, id: int, seen: Sighting) -> np.ndarray:
         x, y, side, _ = seen.square
-        corners = np.array([[x], [y]]) + (-side / 2, side / 2)
+        corners = np.add.outer((x, y), (-side / 2, side / 2))
         if self._smooth:
             corners = self._boxes.smooth(id, frame.time, corners, side)
         return corners.T.ravel()

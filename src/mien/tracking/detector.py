@@ -26,6 +26,11 @@ _CLOSE_SIZE = 96
 _CANDIDATE_SCORE = 0.3
 _SAME_FACE_OVERLAP = 0.5
 
+_HINT_SCORE = 0.2
+_SMALL_FACE = 22
+_CROWD = 4
+_CROWD_ZOOM = 5 / 3
+
 
 class Detection(NamedTuple):
     """A square from the brows to the chin, level with the eyes, and a score from 0 to 1."""
@@ -69,6 +74,16 @@ class Detector:
         return float(scores[centred & (squares[:, 2] > _CLOSE_SIZE * 0.4)].max(initial=0))
 
     def _search(self, image: np.ndarray, longer_side: float) -> list[Detection]:
+        scores, squares = self._pyramid(image, longer_side, _HINT_SCORE)
+        # Small faces that stand close together drown each other out, and need a finer scale.
+        small = squares[:, 2] * longer_side / max(image.shape[:2]) < _SMALL_FACE
+        if len(_merge(scores[small], squares[small])) >= _CROWD:
+            scores, squares = self._pyramid(image, longer_side * _CROWD_ZOOM, _CANDIDATE_SCORE)
+        return _merge(scores[scores > _CANDIDATE_SCORE], squares[scores > _CANDIDATE_SCORE])
+
+    def _pyramid(
+        self, image: np.ndarray, longer_side: float, least_score: float
+    ) -> tuple[np.ndarray, np.ndarray]:
         height, width = image.shape[:2]
         scale = longer_side / max(height, width)
         level = image
@@ -77,7 +92,7 @@ class Detector:
             size = max(round(width * scale), 1), max(round(height * scale), 1)
             level = resize(level, *size)
             padded, corner = _pad(level)
-            scores, squares = self._run(padded)
+            scores, squares = self._run(padded, least_score)
             last = min(size) <= _LARGEST_FACE * 0.8
             keep = last | (squares[:, 2] <= _LARGEST_FACE)
             squares[:, :2] -= corner
@@ -85,13 +100,15 @@ class Detector:
             all_scores.append(scores[keep])
             all_squares.append(squares[keep])
             if last:
-                return _merge(np.concatenate(all_scores), np.concatenate(all_squares))
+                return np.concatenate(all_scores), np.concatenate(all_squares)
             scale = max(scale / _LEVEL_STEP, min(48 / min(height, width), 64 / max(height, width)))
 
-    def _run(self, image: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _run(
+        self, image: np.ndarray, least_score: float = _CANDIDATE_SCORE
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Scores (n,) and squares (n, 4) of the cells that see a face."""
         logits, offsets = self._network(image[None])
-        floor = math.log(_CANDIDATE_SCORE / (1 - _CANDIDATE_SCORE))
+        floor = math.log(least_score / (1 - least_score))
         rows, columns = np.nonzero(logits[0, 0] > floor)
         values = offsets[0, :12, rows, columns].astype(float).T
         (x, y), (width, height), first_eye, second_eye, _, mouth = values.reshape(6, 2, -1)

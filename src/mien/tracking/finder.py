@@ -11,7 +11,7 @@ import numpy as np
 
 from mien.geometry.crops import Square
 from mien.tracking.detector import Detection, Detector
-from mien.tracking.mesh import Mesh, Outline
+from mien.tracking.mesh import MARGIN, Mesh, Outline
 
 FITTED = 0.5
 
@@ -28,6 +28,7 @@ _TURN_TO_REGAIN = 52.0
 
 _MESH_IS_SURE = 11.0  # A logit. Faces reach about 20, and other things seldom 5.
 _MESH_TO_DETECTOR_SIDE = 1.05
+_STILL = 0.02
 _SETTLED = 0.12  # A fit that lands this near its crop's centre, in face widths, is not repeated.
 
 
@@ -38,6 +39,11 @@ class Sighting:
     square: Square
     confidence: float
     outline: Outline | None
+
+    @property
+    def window(self) -> Square | None:
+        """The crop that the mesh was fitted on."""
+        return self.outline.window if self.outline else None
 
 
 def separation(first: Square, second: Square) -> float:
@@ -84,9 +90,14 @@ class Finder:
                     found.append(sighting)
         return found[len(known) :]
 
-    def follow(self, image: np.ndarray, expected: Square) -> Sighting | None:
-        """Fit the mesh where a face is expected, without the detector."""
-        return self._fit(image, expected, passes=1)
+    def follow(self, image: np.ndarray, expected: Square, window: Square) -> Sighting | None:
+        """Fit the mesh where a face is expected, given the crop of its last fit."""
+        # A crop that follows the points' own noise doubles it, so a still face keeps its crop.
+        last = window._replace(side=window.side / MARGIN)
+        still = (
+            separation(expected, last) < _STILL and abs(expected.tilt - last.tilt) < 1.5 * _STILL
+        )
+        return self._fit(image, last if still else expected, passes=1)
 
     def recover(self, image: np.ndarray, expected: Square, least_score: float) -> Sighting | None:
         """Look for a known face that the mesh has lost, on less evidence than a new one needs."""

@@ -45,7 +45,7 @@ def scene_of(image: np.ndarray) -> np.ndarray:
 
 def is_cut(scene: np.ndarray, next_scene: np.ndarray) -> bool:
     """Whether most of the picture changed at once."""
-    return np.count_nonzero(np.abs(scene - next_scene) > _CUT) > len(scene) * 0.4
+    return int(np.count_nonzero(np.abs(scene - next_scene) > _CUT)) > len(scene) * 0.4
 
 
 def _evenly_lit(colours: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from mien.tracking.track import MEMORY_SECONDS, Track
 _RECOVERY_SECONDS = 1.0
 _SCORE_TO_STAY = 0.33
 _SCORE_TO_RETURN = 0.42
-_CROWDED = 0.8
+_CROWDED = 1.8
 _SMALL_PHOTO = 320  # Below this size, the search for frames is the finer one.
 
 Sightings = dict[int, Sighting]
@@ -54,7 +54,7 @@ class Tracker:
             track.across_cut |= report.cut
         # Following takes less evidence than a new id does, so what no track claims is dropped.
         owners = self._pair(with_looks(frame.image, self._follow(frame, report)), frame.time)
-        lost = any(track.visible and track.fitted and track not in owners for track in self._tracks)
+        lost = any(track.visible and track.window and track not in owners for track in self._tracks)
         known = [owned.sighting for owned in owners.values()]
         newcomers = with_looks(frame.image, self._find_more(frame.image, report, known, lost))
         if newcomers:
@@ -71,8 +71,8 @@ class Tracker:
         sightings, missing = [], []
         for track in self._tracks:
             expected = track.expected(frame.time)
-            followed = track.visible and track.fitted and self._finder.follow(frame.image, expected)
-            if followed:
+            window = track.window if track.visible else None
+            if window and (followed := self._finder.follow(frame.image, expected, window)):
                 sightings.append(followed)
             elif track.visible:
                 missing.append((expected, _SCORE_TO_STAY))
@@ -133,10 +133,9 @@ class CroppedTracker:
 
     def step(self, frame: Frame, report: Report) -> Sightings:
         """The frame's face, if it has one."""
-        followed = (
-            self._last and not report.cut and self._finder.follow(frame.image, self._last.square)
-        )
-        self._last = followed or self._finder.only_face(
-            frame.image, self._finder.detector.search_photo(frame.image)
-        )
+        finder, last, self._last = self._finder, self._last, None
+        if last and last.window and not report.cut:
+            self._last = finder.follow(frame.image, last.square, last.window)
+        if self._last is None:
+            self._last = finder.only_face(frame.image, finder.detector.search_photo(frame.image))
         return {0: self._last} if self._last else {}

@@ -101,7 +101,7 @@ class BatchJob:
         unfinished = finished.with_suffix(".unfinished.arrows")
         problem = None
         with (
-            renderer(media, destinations and destinations.path_for(media)) as render,
+            renderer(media, destinations.path_for(media) if destinations else None) as render,
             parts.write(unfinished) as rows,
             closing(self._analyzer.stream(media, start, end)) as results,
         ):
@@ -113,10 +113,9 @@ class BatchJob:
                     self._observer.advanced(source, done + share, total)
             except InputError as error:
                 problem = error
-        if not rows.frames:
+        if problem and not rows.frames:
             unfinished.unlink()
-            cause = f"has no frame in the span asked for; it lasts {media.duration:.2f} s"
-            raise problem or InputError(source, cause)
+            raise problem
         if problem:
             self._report(problem)
             return unfinished

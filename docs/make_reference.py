@@ -1,0 +1,56 @@
+"""Write reference.md from the declared fields and settings: python docs/make_reference.py"""
+
+from dataclasses import fields
+from pathlib import Path
+
+from mien.core.fields import Field
+from mien.core.settings import Settings
+from mien.pipeline.stages import DEFAULT_MEASURES, MEASURES, plan
+
+PAGE = Path(__file__).with_name("reference.md")
+
+
+def columns_of(field: Field) -> str:
+    names = [f"`{column}`" for column in field.columns]
+    return ", ".join(names) if field.named or len(names) < 3 else f"{names[0]} … {names[-1]}"
+
+
+def page() -> str:
+    lines = [
+        "# Reference",
+        "",
+        "`make_reference.py` writes this page from the declarations in the source.",
+        "",
+        "## Fields",
+        "",
+        "Each is an attribute of `Face` and of `Faces`. A *default* or *on request* field is",
+        "chosen by its name in `measure`.",
+        "",
+        "| field | taken | columns | meaning |",
+        "|---|---|---|---|",
+    ]
+    for name, field in plan(Settings(measure=MEASURES, landmarks=478))[1].items():
+        taken = "default" if name in DEFAULT_MEASURES else "on request"
+        taken = taken if name in MEASURES else "always"
+        lines.append(f"| `{name}` | {taken} | {columns_of(field)} | {field.about} |")
+    lines += [
+        "",
+        "## Settings",
+        "",
+        "Each is a keyword of `Analyzer`, `analyze_image` and `analyze_video`, and an option of",
+        "the commands that look at faces.",
+        "",
+        "| keyword | default | option | meaning |",
+        "|---|---|---|---|",
+    ]
+    for setting in fields(Settings):
+        option = f"--no-{setting.name}" if setting.default is True else f"--{setting.name}"
+        if placeholder := setting.metadata["placeholder"]:
+            option += " " + placeholder.replace("|", "\\|")
+        about = setting.metadata["about"]
+        lines.append(f"| `{setting.name}` | `{setting.default}` | `{option}` | {about} |")
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")

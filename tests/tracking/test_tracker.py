@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+
+from tests.scenes import centre, follow, scene
+
+
+def ids(results):
+    return [faces.ids.tolist() for faces in results]
+
+
+@pytest.mark.parametrize(
+    "names", [("collins", "hopper"), ("hopper", "collins"), ("hopper", "hopper")]
+)
+@pytest.mark.parametrize(("frames", "offset"), [(30, 0), (80, 0), (50, 25)])
+def test_two_people_cross(names, frames, offset):
+    places = [(x, 640 - x) for x in np.linspace(120, 520, frames)]
+    results = follow(
+        scene((names[0], behind, 180 - offset, 220), (names[1], ahead, 180, 220))
+        for behind, ahead in places
+    )
+    assert ids(results)[0] == ids(results)[-1] == [0, 1]
+    for faces, place in zip(results, places, strict=True):
+        assert 1 in faces.ids
+        for face in faces:
+            assert centre(face)[0] == pytest.approx(place[face.id], abs=30)
+
+
+def test_someone_hidden_for_half_a_second_keeps_their_id():
+    images = [
+        scene(("collins", 150 + 2 * n, 180, 260), ("hopper", 500, 180, 260)) for n in range(40)
+    ]
+    for image in images[10:23]:
+        image[:, :350] = 30
+    assert ids(follow(images)) == [[0, 1]] * 10 + [[1]] * 13 + [[0, 1]] * 17
+
+
+@pytest.mark.parametrize("rate", [10, 24, 30, 60])
+@pytest.mark.parametrize("arrival", [1, 7, 8, 10])
+def test_a_newcomer_is_found_within_a_third_of_a_second(rate, arrival):
+    alone = scene(("collins", 160, 180, 280))
+    both = scene(("collins", 160, 180, 280), ("hopper", 480, 180, 160))
+    results = follow([alone] * arrival + [both] * (rate // 3 + 1), rate)
+    assert ids(results)[-1] == [0, 1]
+
+
+def test_a_face_that_leaves_leaves_no_ghost():
+    for stay in (7, 8, 9, 10):
+        results = follow([scene(("collins", 320, 180, 280))] * stay + [scene()] * 3)
+        assert ids(results) == [[0]] * stay + [[]] * 3
+
+
+@pytest.mark.parametrize("gap", [0, 10])
+def test_another_person_in_the_same_place_gets_another_id(gap):
+    first, second = (scene((name, 320, 180, 360)) for name in ("collins", "hopper"))
+    assert ids(follow([first] * 5 + [scene()] * gap + [second] * 3))[-3:] == [[1]] * 3
+
+
+def test_dimming_the_light_changes_no_id():
+    image = scene(("collins", 320, 180, 360))
+    assert ids(follow([image] * 3 + [image // 3] * 3 + [image] * 3)) == [[0]] * 9
+
+
+def test_a_still_face_does_not_shake_alone_or_among_others():
+    random = np.random.default_rng(0)
+    image = scene(
+        *[(("collins", "hopper")[n % 2], 160 + 320 * n, 180, 320) for n in range(3)],
+        size=(960, 360),
+    )
+    noisy = [
+        (image + random.normal(0, 4, image.shape)).clip(0, 255).astype(np.uint8) for _ in range(50)
+    ]
+
+    def spread(**settings):
+        points = np.array([faces.mesh[..., :2] for faces in follow(noisy, **settings)])[25:]
+        eye_corners = np.linalg.norm(points[0, :, 33] - points[0, :, 263], axis=-1)
+        return np.sqrt(points.var(axis=0).sum(axis=-1).mean(axis=-1)) / eye_corners
+
+    assert spread().max() < 0.0008
+    assert spread(smooth=False).min() > 0.0012
+
+
+def test_no_lag_on_a_fast_move():
+    places = [150] * 10 + list(range(175, 500, 25)) + [475] * 3
+    results = follow(scene(("collins", x, 180, 300)) for x in places)
+    assert ids(results) == [[0]] * len(places)
+    offsets = [faces[0].landmarks[4, 0] - x for faces, x in zip(results, places, strict=True)]
+    assert np.ptp(offsets) < 3  # The face moves 25 pixels a frame.
