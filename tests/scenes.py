@@ -38,7 +38,7 @@ def write_clip(path, images, times=None, codec="libx264", sound=None, prepare=No
     with av.open(f"file:{path}", "w", **options) as container:
         stream = container.add_stream(codec, 25, {"crf": "12", "g": "10"})
         stream.height, stream.width = images[0].shape[:2]
-        clock = Fraction(1, 1000 if codec == "libx264" else 25)
+        clock = Fraction(1, 1000 if codec == "libx264" and path.suffix != ".avi" else 25)
         stream.codec_context.time_base = clock
         audio = container.add_stream(sound, 48000, layout="mono") if sound else None
         if prepare:

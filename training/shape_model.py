@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.transform import Rotation
 
-from mien.core.schemes import MIRROR_66, SCHEMES
+from mien.core.schemes import SCHEMES
 from mien.geometry.alignment import align
 from mien.geometry.rotations import from_angles, to_angles
 from mien.geometry.shape_model import MODES, WEIGHTS_FILE, ShapeModel, pose_features, view_terms
 from training.datasets import WEIGHTS, Dataset, parser
+from training.mirror import mirrored
 
 SEED = 0
 PUPIL_DISTANCE_MM = 63.0
@@ -31,14 +32,14 @@ SAME_PERSON_WEIGHT = 10.0
 
 @dataclass
 class Shapes:
-    """Points (n, 66, 3) and their labels: the photos first, then their mirror images."""
+    """Meshes (n, 478, 3) and their labels: the photos first, then their mirror images."""
 
-    points: np.ndarray
+    meshes: np.ndarray
     labels: pd.DataFrame
 
-
-def mirrored(points: np.ndarray) -> np.ndarray:
-    return points[..., MIRROR_66, :] * (-1, 1, 1)
+    @property
+    def points(self) -> np.ndarray:
+        return self.meshes[:, SCHEMES[66]]
 
 
 def load(dataset: Dataset) -> Shapes:
@@ -51,11 +52,11 @@ def load(dataset: Dataset) -> Shapes:
         labels = labels.groupby("label").head(FACES_PER_EXPRESSION)
     if dataset.name == "london":
         labels = labels.assign(yaw=0.0, pitch=0.0)
-    points = meshes[labels.index][:, SCHEMES[66]].astype(float)
+    meshes = meshes[labels.index].astype(float)
     labels = labels.reindex(columns=["label", "person", "yaw", "pitch", "roll"])
     reflected = labels.assign(yaw=-labels.yaw, roll=-labels.roll, person=-labels.person)
     return Shapes(
-        np.concatenate([points, mirrored(points)]),
+        np.concatenate([meshes, mirrored(meshes, dataset.root)]),
         pd.concat([labels, reflected], ignore_index=True),
     )
 
@@ -77,7 +78,6 @@ class Trainer:
         frontal = sets["london"].points
         self.mean = in_millimetres((frontal - frontal.mean(axis=1, keepdims=True)).mean(axis=0))
         self.rigidity = np.full(66, 1 / 66)
-        self.view_bias = np.zeros((8, 198))
 
     def settle_mean(self) -> None:
         """Generalised Procrustes analysis, in which points that move least count most."""
@@ -96,9 +96,11 @@ class Trainer:
         ):
             aligned = align(self.sets[name].points, self.mean, self.rigidity)
             groups = self.sets[name].labels[group]
+            surfaces = aligned.undo(self.sets[name].meshes).reshape(len(groups), -1)
             terms.append(centred_within(view_terms(aligned.rotation), groups) * weight**0.5)
-            shapes.append(centred_within(aligned.shape.reshape(-1, 198), groups) * weight**0.5)
-        self.view_bias = np.linalg.lstsq(np.concatenate(terms), np.concatenate(shapes))[0]
+            shapes.append(centred_within(surfaces, groups) * weight**0.5)
+        self.surface_bias = np.linalg.lstsq(np.concatenate(terms), np.concatenate(shapes))[0]
+        self.view_bias = self.surface_bias.reshape(8, 478, 3)[:, SCHEMES[66]].reshape(8, 198)
 
     def pose_free(self, points: np.ndarray) -> np.ndarray:
         aligned = align(points, self.mean, self.rigidity)
@@ -151,6 +153,7 @@ def main() -> None:
         modes,
         trainer.rigidity,
         trainer.view_bias,
+        trainer.surface_bias,
         projection,
         trainer.pose_correction(),
     )

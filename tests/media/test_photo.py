@@ -88,3 +88,17 @@ def test_arrays_and_pillow_images():
 def test_other_arrays_are_refused(bad):
     with pytest.raises(SettingsError, match="shape"):
         as_rgb(bad)
+
+
+def test_a_malformed_tag_does_not_spoil_the_orientation(tmp_path):
+    tags = struct.pack("<HHII", 0x0112, 3, 1, 6) + struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + tags + bytes(4)
+    Image.fromarray(STORED_AS[6]).save(tmp_path / "a.jpg", exif=exif)
+    assert difference(read_photo(tmp_path / "a.jpg"), UPRIGHT) < 4
+
+
+def test_a_hot_pixel_does_not_darken_a_ten_bit_picture(tmp_path):
+    stored = GREY * np.uint16(4)
+    stored[0, 0] = 65535
+    Image.fromarray(stored).save(tmp_path / "a.png")
+    assert difference(read_photo(tmp_path / "a.png")[..., 0], GREY) < 1

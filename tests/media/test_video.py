@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ KINDS = [
     ("mkv", "libx264"),
     ("ts", "libx264"),
     ("avi", "mpeg4"),
+    ("avi", "libx264"),
     ("mpg", "mpeg2video"),
     ("webm", "libvpx"),
     ("wmv", "wmv2"),
@@ -141,3 +143,28 @@ def test_a_name_with_a_colon_is_a_file(tmp_path, monkeypatch):
     write_clip(tmp_path / "take:1.mp4", MOVING[:2])
     monkeypatch.chdir(tmp_path)
     assert len(list(Video("take:1.mp4").frames())) == 2
+
+
+def test_joined_recordings_keep_their_own_sizes_and_time_goes_on(tmp_path):
+    wide = write_clip(tmp_path / "a.ts", MOVING[:10])
+    tall = write_clip(tmp_path / "b.ts", [np.rot90(PICTURE)] * 10)
+    (tmp_path / "c.ts").write_bytes(wide.read_bytes() + tall.read_bytes())
+    frames = list(islice(Video(tmp_path / "c.ts").frames(), 20))
+    assert [frame.size for frame in frames] == [(240, 160)] * 10 + [(160, 240)] * 10
+    assert [frame.time for frame in frames] == pytest.approx(np.arange(20) / 25)
+
+
+@pytest.mark.parametrize("suffix", ["mkv", "flv"])
+def test_a_hole_that_the_demuxer_skips_is_reported(tmp_path, suffix):
+    content = bytearray((path := write_clip(tmp_path / f"a.{suffix}", MOVING)).read_bytes())
+    fifth = len(content) // 5
+    content[2 * fifth : 3 * fifth] = bytes(fifth)
+    path.write_bytes(content)
+    frames, message = read_until_error(path)
+    assert len(frames) < 60
+    assert "damaged" in message
+
+
+def test_motion_jpeg_is_a_video(tmp_path):
+    (tmp_path / "a.mjpeg").write_bytes(cv2.imencode(".jpg", PICTURE)[1].tobytes() * 3)
+    assert len(list(open_media(tmp_path / "a.mjpeg").frames())) == 3

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from mien.workflows.samples import paste, portrait
 from tests.scenes import centre, follow, scene
 
 
@@ -85,3 +86,28 @@ def test_no_lag_on_a_fast_move():
     assert ids(results) == [[0]] * len(places)
     offsets = [faces[0].landmarks[4, 0] - x for faces, x in zip(results, places, strict=True)]
     assert np.ptp(offsets) < 3  # The face moves 25 pixels a frame.
+
+
+def test_a_cut_to_someone_else_against_the_same_background_and_back():
+    first, second = (scene(("collins", 320, 180, 200)) for _ in range(2))
+    paste(second, portrait("hopper")[70:310, 100:300], 320, 168, 88)
+    assert (
+        ids(follow([first] * 5 + [second] * 5 + [first] * 5)) == [[0]] * 5 + [[1]] * 5 + [[0]] * 5
+    )
+
+
+def test_a_hand_over_the_mouth_changes_no_id():
+    image = scene(("collins", 320, 180, 360))
+    covered = image.copy()
+    covered[172:240, 270:370] = (200, 160, 140)
+    assert ids(follow([image] * 5 + [covered] * 5 + [image] * 5)) == [[0]] * 15
+
+
+def test_a_change_of_frame_size_changes_no_id():
+    large, small = (
+        scene(("hopper", 400, 180, 360)),
+        scene(("hopper", 200, 90, 180), size=(320, 180)),
+    )
+    results = follow([small] * 3 + [large] * 3)
+    assert ids(results) == [[0]] * 6
+    assert centre(results[3][0]) == pytest.approx(np.multiply(centre(results[2][0]), 2), abs=3)

@@ -88,3 +88,11 @@ def test_a_render_that_cannot_be_is_refused(tmp_path, analyzer, folder, inputs, 
     with pytest.raises(OutputError, match=message):
         BatchJob(analyzer).run([folder / inputs], tmp_path / "t.csv", folder / render)
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_copy_that_cannot_be_written_costs_no_rows(tmp_path, analyzer, folder):
+    (tmp_path / "marked" / "a.png.marked.jpg").mkdir(parents=True)
+    (tmp_path / "marked" / "c.mp4.marked.mp4").mkdir()
+    summary = BatchJob(analyzer).run([folder], tmp_path / "t.csv", tmp_path / "marked")
+    assert (summary.rows, len(summary.problems)) == (52, 2)
+    assert (tmp_path / "marked" / "b.png.marked.jpg").is_file()

@@ -1,6 +1,7 @@
 """Put a file in place whole, or not at all."""
 
-import uuid
+import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,8 @@ def writing(path: Path) -> Iterator[None]:
 def atomic_path(path: Path) -> Iterator[Path]:
     """Give a hidden path to write to, which replaces `path` if the block ends without an error."""
     target = path.resolve()
-    draft = target.with_name(f".mien-{uuid.uuid4().hex[:12]}{path.suffix}")
+    # The name is the target's own, so the next run takes over what a killed one left.
+    draft = target.with_name(f".mien-{zlib.crc32(os.fsencode(target.name)):08x}{path.suffix}")
     with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:

@@ -13,7 +13,8 @@ class Field:
     """An attribute of `Faces` and `Face`, and its columns in the table.
 
     A field with no columns stays out of the table. If it is `named`, a face's values come as a
-    named tuple, whose names are the columns without the field's own name in front.
+    named tuple, whose names are the columns without the field's own name in front. If it is
+    `labelled`, the name of its largest value comes first, as `label` and in a column of text.
     """
 
     name: str
@@ -21,6 +22,7 @@ class Field:
     about: str
     columns: tuple[str, ...] = ()
     named: bool = False
+    labelled: bool = False
 
     @classmethod
     def of(cls, name: str, about: str, *columns: str) -> "Field":
@@ -33,6 +35,8 @@ class Field:
 
     def present(self, row: np.ndarray) -> Any:
         """One face's values as users get them: a float, a named tuple or an array."""
+        if self.labelled:
+            return self._record(*self.labels(row[None]), *row.tolist())
         if self.named:
             return self._record(*row.tolist())
         return row if self.shape else float(row)
@@ -41,9 +45,19 @@ class Field:
         """Values (rows, *shape) as (columns, rows). Of points, every x comes before every y."""
         return values.T.reshape(len(self.columns), len(values))
 
+    def labels(self, values: np.ndarray) -> list[str | None]:
+        """The name of each row's largest value, or None where nothing was measured."""
+        rows = zip(values.argmax(axis=1).tolist(), np.isfinite(values[:, 0]).tolist(), strict=True)
+        return [self.parts[largest] if measured else None for largest, measured in rows]
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """The names of the values."""
+        return [column.removeprefix(f"{self.name}_") for column in self.columns]
+
     @cached_property
     def _record(self) -> Any:
-        names = [column.removeprefix(f"{self.name}_") for column in self.columns]
+        names = ["label"] * self.labelled + self.parts
         return namedtuple(self.name.title().replace("_", ""), names)
 
     def __getstate__(self) -> dict[str, Any]:

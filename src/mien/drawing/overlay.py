@@ -26,6 +26,8 @@ _COLOURS = (
 
 def draw(image: "np.ndarray | Frame | str | os.PathLike[str]", faces: Faces) -> np.ndarray:
     """A copy of a picture with each face's box, id, features and direction, as RGB `uint8`."""
+    if not isinstance(faces, Faces):
+        raise SettingsError("draw takes Faces; for one face, give a slice such as faces[:1]")
     if isinstance(image, str | os.PathLike):
         image = read_photo(image)
     canvas = as_rgb(image.image if isinstance(image, Frame) else image).copy()

@@ -13,6 +13,10 @@ class Alignment(NamedTuple):
     origin: np.ndarray
     shape: np.ndarray
 
+    def undo(self, points: np.ndarray) -> np.ndarray:
+        """Other points (n, k, d) of the same things, in the reference's frame."""
+        return (points - self.origin[:, None]) @ (self.rotation / self.scale[:, None, None])
+
 
 def align(points: np.ndarray, reference: np.ndarray, weights: np.ndarray) -> Alignment:
     """Move, turn and scale each of `points` (n, k, d) onto `reference` (k, d).

@@ -19,12 +19,11 @@ WEIGHTS_FILE = "shape_model.npz"
 
 
 class ShapeFit(NamedTuple):
-    """Each face's rotation (3, 3), pixels to the mm, origin (3,) and pose-free shape (66, 3)."""
+    """Each face's rotation (3, 3) and pose-free shape (66, 3), and the alignment behind them."""
 
     rotation: np.ndarray
-    scale: np.ndarray
-    origin: np.ndarray
     shape: np.ndarray
+    alignment: Alignment
 
 
 def view_terms(rotations: np.ndarray) -> np.ndarray:
@@ -53,6 +52,7 @@ class ShapeModel:
     modes: np.ndarray  # (24, 66, 3), each one standard deviation long
     rigidity: np.ndarray  # (66,), the weight of each point in alignment
     view_bias: np.ndarray  # (8, 198), how the mesh's shapes bend with `view_terms`
+    surface_bias: np.ndarray  # (8, 1434), the same for all 478 points
     projection: np.ndarray  # (198, 24), from a shape's offset from the mean to q
     pose_correction: np.ndarray  # (201, 3), from `pose_features` to a small rotation
 
@@ -61,8 +61,12 @@ class ShapeModel:
         aligned = align(points.astype(float), self.mean, self.rigidity)
         correction = from_vectors(each_row(pose_features(aligned), self.pose_correction))
         bias = each_row(view_terms(aligned.rotation), self.view_bias).reshape(aligned.shape.shape)
-        rotation = aligned.rotation @ correction
-        return ShapeFit(rotation, aligned.scale, aligned.origin, aligned.shape - bias)
+        return ShapeFit(aligned.rotation @ correction, aligned.shape - bias, aligned)
+
+    def surface(self, meshes: np.ndarray, alignment: Alignment) -> np.ndarray:
+        """Whole meshes (n, 478, 3) free of pose, given the alignment of their 66 points."""
+        bias = each_row(view_terms(alignment.rotation), self.surface_bias)
+        return alignment.undo(meshes) - bias.reshape(meshes.shape)
 
     def signature(self, shapes: np.ndarray) -> np.ndarray:
         """q (n, 24) of pose-free shapes, in standard deviations of the training faces."""

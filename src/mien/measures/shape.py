@@ -10,6 +10,8 @@ from mien.geometry.camera import focal_lengths, rays, straightening
 from mien.geometry.shape_model import shipped_shape_model
 
 SHAPE = Field("shape", (66, 3), "The 66 points free of pose, in mm on a face of average size.")
+SURFACE = Field("surface", (478, 3), "The whole mesh, in the same frame as `shape`.")
+SCALE = Field("scale", (), "Pixels to one of the shape's mm.")
 ROTATION = Field("rotation", (3, 3), "The head's rotation, from facing the lens.")
 POSITION = Field("position", (3,), "The point between the eyes, in mm from the lens.")
 
@@ -25,19 +27,22 @@ class Shape:
     """
 
     needs = ("mesh",)
-    adds = (SHAPE, ROTATION, POSITION)
+    adds = (SHAPE, SURFACE, ROTATION, POSITION, SCALE)
 
     def __init__(self, settings: Settings) -> None:
         self._fov = settings.fov
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
         model = shipped_shape_model()
-        points = batch.values["mesh"][:, SCHEMES[66]]
-        fit = model.fit(points)
+        meshes = batch.values["mesh"]
+        fit = model.fit(meshes[:, SCHEMES[66]])
+        values = {"scale": fit.alignment.scale}
         sizes = np.array([frame.size for frame in batch.frames])
         focal = focal_lengths(sizes, self._fov)
-        directions = rays(fit.origin[:, :2], sizes, focal)
+        directions = rays(fit.alignment.origin[:, :2], sizes, focal)
         if self._fov is not None:
-            fit = model.fit(points @ straightening(directions, _STRETCH_KEPT).transpose(0, 2, 1))
-        position = directions * (focal / fit.scale)[:, None]
-        return {"shape": fit.shape, "rotation": fit.rotation, "position": position}
+            meshes = meshes @ straightening(directions, _STRETCH_KEPT).transpose(0, 2, 1)
+            fit = model.fit(meshes[:, SCHEMES[66]])
+        values["surface"] = model.surface(meshes, fit.alignment).astype(np.float32)
+        position = directions * (focal / fit.alignment.scale)[:, None]
+        return values | {"shape": fit.shape, "rotation": fit.rotation, "position": position}

@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 # FFmpeg would also read text as video, and playlists that point at other files and hosts.
 _CONTAINERS = (
     "mov,matroska,avi,mpeg,mpegts,mpegvideo,asf,flv,ogg,gif,mxf,dv,nut,rm,"
-    "h264,hevc,m4v,mjpeg,ivf,yuv4mpegpipe"
+    "h264,hevc,m4v,mjpeg,jpeg_pipe,ivf,yuv4mpegpipe"
 )
 # In these, each packet is one frame and has its time, so frames can be counted without decoding.
 _COUNTABLE = ("mov", "matroska")
+# These store their packets one after another, with little between.
+_IN_ORDER = ("matroska", "flv", "asf")
+_HOLE_BYTES = 4096
 # Below this size, decoding is quicker than fitting, and more threads only get in its way.
 _PIXELS_FOR_THREADS = 1280 * 720
 
@@ -67,6 +70,8 @@ class Decoder:
         self._kind = container.format.name.split(",")[0]
         self._packet_count = 0
         self._reached = 0.0
+        self._bytes_reached = 0
+        self._hole_seconds = 4.5 / float(stream.guessed_rate or 25)
         self._uncounted_times: list[int] = []
 
     def pictures(self, skip_to: Fraction | None = None) -> Iterator["av.VideoFrame"]:
@@ -87,9 +92,14 @@ class Decoder:
                 if self._uncounted_times and picture.pts is not None:
                     self.index = sum(time < picture.pts for time in self._uncounted_times)
                     self._uncounted_times = []
-                picture.time_base = self.stream.time_base
                 self.damaged |= picture.is_corrupt
                 yield picture
+
+    def time_of(self, picture: "av.VideoFrame") -> Fraction | None:
+        """A picture's time on the file's own clock, if it has one."""
+        # AVI stores only the order of decoding, so the times that FFmpeg guesses come shuffled.
+        stamp = picture.dts if self._kind == "avi" else picture.pts
+        return None if stamp is None else stamp * (self.stream.time_base or Fraction(1))
 
     def ended_early(self, frame_seconds: float) -> bool:
         """Whether the file, read to its end, was shorter than its header says."""
@@ -100,6 +110,11 @@ class Decoder:
             if self._kind == "avi":  # FFmpeg shortens its duration to suit a cut-off file.
                 stated = float(self.stream.frames * (self.stream.time_base or 0))
             return self._reached < stated - 1.5 * frame_seconds
+        # Where no length is stated, a large part of the file that gave no packet tells.
+        size = self._container.size or 0
+        unread = size - self._bytes_reached
+        if self._bytes_reached and unread > max(size / 10, _HOLE_BYTES * 2):
+            return True
         return self._reached < stated - max(0.25, 2 * frame_seconds)
 
     def _packets(self) -> Iterator["av.Packet"]:
@@ -111,13 +126,22 @@ class Decoder:
                     continue
                 if (stamp := packet.dts if packet.pts is None else packet.pts) is not None:
                     ends = (stamp + (packet.duration or 0)) * float(packet.time_base or 0)
-                    self._reached = max(self._reached, ends)
+                    self._pass(packet, ends)
                 if packet.stream is self.stream:
                     self._packet_count += 1
                     self.damaged |= packet.is_corrupt
                     yield packet
         except av.FFmpegError:
             self.damaged = True
+
+    def _pass(self, packet: "av.Packet", ends: float) -> None:
+        """Demuxers skip damage without a word. Then both bytes and time are missing."""
+        if packet.pos is not None:
+            skipped = packet.pos - self._bytes_reached if self._bytes_reached else 0
+            if self._kind in _IN_ORDER and skipped > _HOLE_BYTES:
+                self.damaged |= ends - self._reached > self._hole_seconds
+            self._bytes_reached = max(self._bytes_reached, packet.pos + packet.size)
+        self._reached = max(self._reached, ends)
 
     def _from_key_frame(
         self, packets: Iterator["av.Packet"], time: Fraction

@@ -19,6 +19,8 @@ _MEDIA_SUFFIX = re.compile(
     r"|mp4|m4v|mov|mkv|webm|avi|mpe?g|m2?ts|wmv|flv|ogv|3gp|mxf|dv|vob)",
     re.IGNORECASE,
 )
+# mien's own marked-up copies, such as a.mov.marked.mp4, would count everyone twice.
+MARKED = ".marked"
 # Thumbnails and previews that systems and cameras leave beside the real files.
 _CLUTTER_NAMES = frozenset({"thumbs.db", "__macosx", "@eadir", "$recycle.bin"})
 _CLUTTER_SUFFIXES = frozenset({".thm", ".lrv", ".lrf"})
@@ -95,6 +97,8 @@ def _wanted(names: list[str]) -> list[str]:
 
 
 def _is_media(path: Path) -> bool:
+    if path.stem.endswith(MARKED):
+        return False
     if _MEDIA_SUFFIX.fullmatch(path.suffix):
         return True
     if path.suffix.lower() in _CLUTTER_SUFFIXES or not path.is_file():

@@ -18,6 +18,16 @@ if TYPE_CHECKING:
 
 # Pillow knows more formats, but some of them run other programs or match almost any file.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF", "JPEG2000")
+_ORIENTATION_TAG = 0x0112
+_EXIF_TURNS = {
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_270",
+    7: "TRANSVERSE",
+    8: "ROTATE_90",
+}
 WRITABLE_PHOTOS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp")
 
 
@@ -27,6 +37,9 @@ def is_photo(path: str | PathLike[str]) -> bool:
     if photo is None:
         return False
     with photo:
+        # Motion JPEG is JPEGs end to end, but so is a photo with a depth map: the name decides.
+        if Path(path).suffix.lower() in (".mjpeg", ".mjpg"):
+            return False
         return not (photo.format == "GIF" and getattr(photo, "is_animated", False))
 
 
@@ -38,14 +51,15 @@ def read_photo(path: str | PathLike[str]) -> np.ndarray:
     with photo:
         try:
             return _upright_rgb(photo)
-        except (OSError, ValueError, EOFError, SyntaxError, RuntimeError) as error:
-            raise InputError(path, f"the photo is damaged or cut off ({error})") from error
+        except Exception as error:  # Each of Pillow's decoders fails in its own way.
+            cause = f"the photo is damaged or cut off ({' '.join(str(error).split())})"
+            raise InputError(path, cause) from error
 
 
 def as_rgb(image: "np.ndarray | Image") -> np.ndarray:
     """A Pillow image, or a grey, RGB or RGBA `uint8` array, as a contiguous RGB array."""
     if hasattr(image, "getexif") and not isinstance(image, np.ndarray):
-        return _upright_rgb(image.copy())
+        return _upright_rgb(image)
     array = np.asarray(image)
     channels = array.shape[2] if array.ndim == 3 else 1
     if array.dtype != np.uint8 or array.ndim not in (2, 3) or channels not in (1, 3, 4):
@@ -103,15 +117,18 @@ def _prepare_pillow() -> None:
 
 
 def _upright_rgb(photo: "Image") -> np.ndarray:
-    from PIL import ImageOps
+    from PIL.Image import Transpose
 
-    ImageOps.exif_transpose(photo, in_place=True)
+    photo.load()  # TIFF and HEIF are turned as they load.
+    # Pillow's `exif_transpose` writes the other tags anew, and fails on any that is malformed.
+    if turn := _EXIF_TURNS.get(photo.getexif().get(_ORIENTATION_TAG, 1)):
+        photo = photo.transpose(Transpose[turn])
     if photo.mode.startswith(("I", "F")):
         # Pillow would clip these to white. Sensors of 10 to 14 bits leave the top bits unused.
         grey = np.nan_to_num(np.asarray(photo)).clip(0, None)
-        bits = int(np.ceil(grey.max())).bit_length()
+        bits = int(np.ceil(np.quantile(grey, 0.999))).bit_length()
         white = 2 ** (16 if bits > 14 else max(bits, 1)) - 1
         return as_rgb(np.minimum(grey * (255 / white) + 0.5, 255).astype(np.uint8))
     if photo.mode == "P":
         return as_rgb(np.asarray(photo.convert("RGBA")))
-    return np.asarray(photo if photo.mode == "RGB" else photo.convert("RGB"))
+    return np.array(photo if photo.mode == "RGB" else photo.convert("RGB"))

@@ -29,15 +29,12 @@ class Video:
             decoder = Decoder(container, self.path)
             self.rate = Fraction(decoder.stream.guessed_rate or decoder.stream.average_rate or 25)
             self.duration = (container.duration or 0) / 1e6
-            aspect = float(decoder.stream.sample_aspect_ratio or 1)
+            self._aspect = float(decoder.stream.sample_aspect_ratio or 1)
             first = next(decoder.pictures(), None)
-        if first is None:
-            raise InputError(path, "the video is damaged: no frame can be decoded")
-        self.origin = _exact_time(first) or Fraction(0)
+            if first is None:
+                raise InputError(path, "the video is damaged: no frame can be decoded")
+            self.origin = decoder.time_of(first) or Fraction(0)
         self._orientation = _orientation(first)
-        # Non-square pixels are stretched, never squeezed, so that no detail is lost.
-        self._size = round(first.width * max(aspect, 1)), round(first.height / min(aspect, 1))
-        check_size(path, *self._size)
 
     def frames(self, start: float = 0.0, end: float = math.inf) -> Iterator[Frame]:
         """Every frame from `start` up to but not at `end`, numbered from the file's first.
@@ -54,8 +51,8 @@ class Video:
         with open_container(self.path) as container:
             decoder = Decoder(container, self.path)
             for picture in decoder.pictures(self.origin + Fraction(start) if start else None):
-                stamp = _exact_time(picture)
-                if stamp is not None and stamp - shift < time - 1:
+                stamp = decoder.time_of(picture)
+                if stamp is not None and stamp - shift < time - step:
                     shift = stamp - time - step  # Joined recordings start their clock again.
                 time = time + step if stamp is None else max(stamp - shift, time, Fraction(0))
                 seconds = float(time)
@@ -65,7 +62,8 @@ class Video:
                     if decoder.damaged and damaged_at is None:
                         damaged_at = seconds
                     given += 1
-                    rgb = reformatter.reformat(picture, *self._size, "rgb24", threads=1)
+                    size = self._square_pixels(picture.width, picture.height)
+                    rgb = reformatter.reformat(picture, *size, "rgb24", threads=1)
                     yield Frame(self._upright(rgb.to_ndarray()), seconds, decoder.index, self.path)
                 decoder.damaged = False
             else:
@@ -79,17 +77,17 @@ class Video:
             cause = f"has no frame in the span asked for; it lasts {self.duration:.2f} s"
             raise InputError(self.path, cause)
 
+    def _square_pixels(self, width: int, height: int) -> tuple[int, int]:
+        """Other pixels are stretched, never squeezed, so that no detail is lost."""
+        size = round(width * max(self._aspect, 1)), round(height / min(self._aspect, 1))
+        check_size(self.path, *size)
+        return size
+
     def _upright(self, image: np.ndarray) -> np.ndarray:
         transposed, flip = self._orientation
         if transposed:
             image = cv2.transpose(image)
         return np.ascontiguousarray(image) if flip is None else cv2.flip(image, flip)
-
-
-def _exact_time(picture: "av.VideoFrame") -> Fraction | None:
-    if picture.pts is None or picture.time_base is None:
-        return None
-    return picture.pts * picture.time_base
 
 
 def _orientation(picture: "av.VideoFrame") -> tuple[bool, int | None]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import numpy as np
 
 from mien.core.atomic import atomic_path
@@ -69,14 +70,10 @@ class VideoWriter:
         """Add a frame, at a time in seconds from the first frame of the source."""
         import av
 
-        # H.264 as players know it needs even sides.
-        if image.shape[0] % 2 or image.shape[1] % 2:
-            extra = (0, image.shape[0] % 2), (0, image.shape[1] % 2), (0, 0)
-            image = np.pad(image, extra, mode="edge")
         if self._start is None:
             self._start = time
             self._begin(image)
-        picture = av.VideoFrame.from_ndarray(image, "rgb24").reformat(
+        picture = av.VideoFrame.from_ndarray(self._fitted(image), "rgb24").reformat(
             format="yuv420p", dst_colorspace="ITU709", dst_color_range="MPEG"
         )
         self._tick = max(round((time - self._start) * _CLOCK), self._tick + 1)
@@ -93,12 +90,25 @@ class VideoWriter:
             self._sound.finish()
 
     def _begin(self, image: np.ndarray) -> None:
-        self._stream.height, self._stream.width = image.shape[:2]
+        # H.264 as players know it needs even sides.
+        self._stream.height, self._stream.width = (side + side % 2 for side in image.shape[:2])
         codec = self._stream.codec_context
         codec.colorspace = codec.color_primaries = codec.color_trc = 1  # BT.709
         streams = self._source.streams.audio if self._source else ()
         if self._source and streams and streams[0].codec_context is not None:
             self._sound = _Sound(self._source, self._output, self._origin + (self._start or 0))
+
+    def _fitted(self, image: np.ndarray) -> np.ndarray:
+        """The picture at the clip's size, between black bars if its shape is another."""
+        height, width = self._stream.height, self._stream.width
+        if not (0 <= height - image.shape[0] <= 1 and 0 <= width - image.shape[1] <= 1):
+            scale = min(height / image.shape[0], width / image.shape[1])
+            size = [max(round(side * scale), 1) for side in image.shape[1::-1]]
+            image = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+        if image.shape[:2] == (height, width):
+            return image
+        extra = height - image.shape[0], width - image.shape[1], 0
+        return np.pad(image, [(side // 2, side - side // 2) for side in extra])
 
     def _mux(self, packets: list["av.Packet"]) -> None:
         for packet in packets:
@@ -137,7 +147,7 @@ class _Sound:
                 if packet is None:
                     return
                 pieces = self._take(packet)
-            except av.InvalidDataError:
+            except av.FFmpegError:
                 continue  # The picture's reader reports a damaged file.
             self._output.mux(pieces)
 

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -40,3 +41,9 @@ def stored_network(model: Model, name: str) -> Network:
 @cache
 def _load(folder: Path, model: Model, name: str) -> Network:
     return Network(ModelStore(folder).load(model, name))
+
+
+@cache
+def shipped_network(name: str) -> Network:
+    """One of mien's own networks, loaded once in a process."""
+    return Network((files("mien") / "weights" / f"{name}.onnx").read_bytes())

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any, Self
 
+from mien.core.errors import OutputError
 from mien.core.faces import Faces
 from mien.core.frame import Frame
 from mien.drawing.overlay import draw
@@ -12,24 +14,47 @@ from mien.media.photo import write_photo
 from mien.media.video import Video
 from mien.media.video_writer import VideoWriter, write_video
 
-Renderer = Callable[[Frame, Faces], None]
 
+class Renderer:
+    """Writes nothing without a path or a frame. A failed copy is reported, and stops no table."""
 
-@contextmanager
-def renderer(media: Photo | Video, path: Path | None) -> Iterator[Renderer]:
-    """Give a function to call with each frame. Without a path, or a frame, nothing is written."""
-    with ExitStack() as stack:
-        clips: list[VideoWriter] = []
+    def __init__(
+        self, media: Photo | Video, path: Path | None, report: Callable[[OutputError], None]
+    ) -> None:
+        self._media = media
+        self._path = path
+        self._report = report
+        self._open = ExitStack()
+        self._clip: VideoWriter | None = None
 
-        def render(frame: Frame, faces: Faces) -> None:
-            if path is None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        if error[0]:
+            self._open.__exit__(*error)
+        with self._reporting():
+            self._open.close()
+
+    def write(self, frame: Frame, faces: Faces) -> None:
+        """Add one frame."""
+        if self._path is None:
+            return
+        marked = draw(frame.image, faces)
+        with self._reporting(), self._open:
+            if isinstance(self._media, Photo):
+                write_photo(self._path, marked)
                 return
-            marked = draw(frame.image, faces)
-            if isinstance(media, Photo):
-                write_photo(path, marked)
-                return
-            if not clips:
-                clips.append(stack.enter_context(write_video(path, media.rate, sound_from=media)))
-            clips[0].write(marked, frame.time)
+            self._clip = self._clip or self._open.enter_context(
+                write_video(self._path, self._media.rate, sound_from=self._media)
+            )
+            self._clip.write(marked, frame.time)
+            self._open = self._open.pop_all()  # Only an error closes the clip here.
 
-        yield render
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OutputError as problem:
+            self._path = None
+            self._report(problem)

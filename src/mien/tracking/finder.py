@@ -41,6 +41,11 @@ class Sighting:
     outline: Outline | None
 
     @property
+    def clear(self) -> bool:
+        """Whether the mesh has no doubt that this is a face."""
+        return self.outline is not None and self.outline.logit >= _MESH_IS_SURE
+
+    @property
     def window(self) -> Square | None:
         """The crop that the mesh was fitted on."""
         return self.outline.window if self.outline else None
@@ -109,8 +114,9 @@ class Finder:
     def portrait(self, image: np.ndarray, candidates: Sequence[Detection]) -> list[Sighting]:
         """A last try for one large face, which the detector doubts in a tight crop or bad light."""
         face = self.only_face(image, candidates)
-        sure = face and face.outline and face.outline.logit >= _MESH_IS_SURE
-        return [face] if face and sure and face.square.side >= min(image.shape[:2]) / 4 else []
+        return (
+            [face] if face and face.clear and face.square.side >= min(image.shape[:2]) / 4 else []
+        )
 
     def only_face(self, image: np.ndarray, candidates: Sequence[Detection]) -> Sighting | None:
         """The face in a picture that is taken to be a crop of one."""

@@ -34,13 +34,15 @@ class Lookout:
         self._detector = detector
         self._scene: np.ndarray | None = None
         self._time = self._searched_at = -math.inf
+        self._size = (0, 0)
         self._pending: Future[list[Detection]] | None = None
 
     def watch(self, frame: Frame) -> Report:
         """Take the next frame."""
         step, self._time = frame.time - self._time, frame.time
         before, self._scene = self._scene, scene_of(frame.image)
-        cut = before is not None and is_cut(before, self._scene)
+        cut = before is not None and (frame.size != self._size or is_cut(before, self._scene))
+        self._size = frame.size
         search, self._pending = self._pending, None
         if cut or step > _NEXT_FRAME_SECONDS:
             search = self._start(frame)

@@ -12,6 +12,7 @@ from mien.tracking.mesh import MARGIN
 
 _LOOK_SIDE = 6
 _CUT = 0.13
+_ALL_OVER = 0.03
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -55,6 +56,12 @@ def _evenly_lit(colours: np.ndarray) -> np.ndarray:
 
 
 def difference(first: np.ndarray, second: np.ndarray) -> float:
-    """How unlike two looks are: about 0.1 for one head a few seconds apart, 0.2 for two."""
+    """How unlike two looks are: about 0.06 for one head two seconds apart, 0.15 for two heads."""
     change = first - second
     return math.sqrt(change @ change / len(change))
+
+
+def differ_all_over(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether most of two looks differs, which a hand over part of a face does not bring about."""
+    exposure = np.median((first + 0.02) / (second + 0.02))
+    return bool(np.median(np.abs(first - second * exposure)) > _ALL_OVER)

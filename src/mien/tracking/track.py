@@ -3,7 +3,7 @@
 import math
 
 from mien.geometry.crops import Square
-from mien.tracking.looks import Seen, difference
+from mien.tracking.looks import Seen, differ_all_over, difference
 
 MEMORY_SECONDS = 10.0
 
@@ -13,11 +13,16 @@ _LOOK_SECONDS = 0.7
 _PATIENCE_IN_A_CROWD = 5
 
 _SOON_SECONDS = 2.5
+_NEXT_FRAME_SECONDS = 0.11
 
-# Limits on the difference of looks.
-_ALIKE_SOON = 0.25
-_ALIKE_LATER = 0.15
-_UNMISTAKABLE = 0.08
+# Limits on the difference of looks. One person under two ids can be joined afterwards, and two
+# under one id cannot be parted, so these lean towards a new id.
+_ALIKE_IN_VIEW = 0.27
+_ALIKE_SOON = 0.2
+_ALIKE_LATER = 0.11
+_UNMISTAKABLE = 0.045
+_JUMP = 0.06
+_JUMP_OVER_USUAL = 4
 
 
 class Track:
@@ -31,7 +36,8 @@ class Track:
         self.visible = True
         self.across_cut = False
         self._velocity = 0j  # Pixels a second; x is the real part.
-        self._usual_look = self._last_look = seen.look
+        self._last, self._usual_look = seen, seen.look
+        self._usual_change = 0.0
 
     def expected(self, time: float) -> Square:
         """Where the face is if it kept moving."""
@@ -49,14 +55,35 @@ class Track:
         # While hidden, a person may have kept going or stopped.
         shift = min(distance(self.expected(time)), distance(self.square) + 0.25)
         growth = abs(math.log(square.side / self.square.side))
-        unlike = min(difference(look, self._usual_look), difference(look, self._last_look) + 0.02)
-        soon = gap <= _SOON_SECONDS and not self.across_cut
-        reach = 1.0 + 2.5 * min(gap, 1.0) if soon else 1.0
+        change = difference(look, self._last.look)
+        unlike = min(difference(look, self._usual_look), change + 0.02)
+        if self.visible and self._is_replaced(seen, change, gap):
+            return math.inf
+        if self.across_cut or gap > _SOON_SECONDS:
+            most_unlike, reach = _ALIKE_LATER, 1.0
+        else:
+            most_unlike, reach = _ALIKE_IN_VIEW if self.visible else _ALIKE_SOON, 1.0 + gap / 4
         if unlike < _UNMISTAKABLE and gap <= _SOON_SECONDS:
             reach += 3.0
-        if shift > reach or growth > 0.7 or unlike > (_ALIKE_SOON if soon else _ALIKE_LATER):
+        if shift > reach or growth > 0.7 or unlike > most_unlike:
             return math.inf
         return shift + growth + 8 * unlike + (0.0 if self.visible else 0.15)
+
+    def _is_replaced(self, seen: Seen, change: float, gap: float) -> bool:
+        """Whether a clear face changed all over between two frames, as at a cut to someone else."""
+        return (
+            gap <= _NEXT_FRAME_SECONDS
+            and change > max(_JUMP, _JUMP_OVER_USUAL * self._usual_change)
+            and seen.sighting.clear
+            and self._last.sighting.clear
+            and differ_all_over(seen.look, self._last.look)
+        )
+
+    def rescale(self, x: float, y: float) -> None:
+        """Follow a change in the size of the frames, by these factors."""
+        old = self.square
+        self.square = Square(old.x * x, old.y * y, old.side * math.sqrt(x * y), old.tilt)
+        self._velocity = 0j
 
     def update(self, seen: Seen, time: float, crowded: bool) -> None:
         """Take in a sighting. In a crowd it may be half hidden, so it teaches less."""
@@ -70,7 +97,8 @@ class Track:
             )
             share = -math.expm1(-weight / _LOOK_SECONDS)
             self._usual_look = self._usual_look + share * (seen.look - self._usual_look)
-        self._last_look = seen.look
+        self._usual_change = (self._usual_change + difference(seen.look, self._last.look)) / 2
+        self._last = seen
         self.across_cut = False
         self.square, self.window = sighting.square, sighting.window
         self.seen_at = time

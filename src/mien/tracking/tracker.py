@@ -42,6 +42,7 @@ class Tracker:
         self._finder = finder
         self._tracks: list[Track] = []
         self._ids = itertools.count()
+        self._size = (0, 0)
 
     def step(self, frame: Frame, report: Report) -> Sightings:
         """The frame's faces, by id."""
@@ -52,6 +53,9 @@ class Tracker:
         ]
         for track in self._tracks:
             track.across_cut |= report.cut
+            if frame.size != self._size:
+                track.rescale(frame.size[0] / self._size[0], frame.size[1] / self._size[1])
+        self._size = frame.size
         # Following takes less evidence than a new id does, so what no track claims is dropped.
         owners = self._pair(with_looks(frame.image, self._follow(frame, report)), frame.time)
         lost = any(track.visible and track.window and track not in owners for track in self._tracks)
@@ -62,6 +66,8 @@ class Tracker:
         self._update(owners, frame.time)
         for newcomer in sorted(newcomers, key=lambda seen: seen.sighting.square.x):
             if newcomer not in owners.values():
+                for track in self._tracks:  # Whoever was here has been replaced.
+                    track.across_cut |= coincide(track.square, newcomer.sighting.square)
                 self._tracks.append(Track(next(self._ids), newcomer, frame.time))
                 owners[self._tracks[-1]] = newcomer
         return {track.id: owners[track].sighting for track in self._tracks if track.visible}

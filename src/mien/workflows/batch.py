@@ -12,10 +12,10 @@ from mien.core.atomic import writing
 from mien.core.errors import FileError, InputError
 from mien.media.inputs import check_span, find_inputs, open_media
 from mien.outputs.parts import Parts, open_parts
-from mien.outputs.render import renderer
+from mien.outputs.render import Renderer
 from mien.outputs.tables import check_table_path, write_table
 from mien.pipeline.analyzer import Analyzer
-from mien.workflows.destinations import Destinations, is_marked_copy
+from mien.workflows.destinations import Destinations
 
 
 class Observer:
@@ -64,8 +64,6 @@ class BatchJob:
         check_table_path(table)
         summary = self._summary = Summary()
         sources = find_inputs(inputs, self._report)
-        if render:
-            sources = [source for source in sources if not is_marked_copy(source, render)]
         destinations = Destinations(render, sources) if render else None
 
         with open_parts(table, self._analyzer.fields, self._recipe) as parts:
@@ -99,16 +97,17 @@ class BatchJob:
         start, end = self._span
         length = max(min(end, media.duration) - start, 1e-9)
         unfinished = finished.with_suffix(".unfinished.arrows")
+        marked_path = destinations.path_for(media) if destinations else None
         problem = None
         with (
-            renderer(media, destinations.path_for(media) if destinations else None) as render,
+            Renderer(media, marked_path, self._report) as marked,
             parts.write(unfinished) as rows,
             closing(self._analyzer.stream(media, start, end)) as results,
         ):
             try:
                 for frame, faces in results:
                     rows.write(faces)
-                    render(frame, faces)
+                    marked.write(frame, faces)
                     share = min(max(frame.time - start, 0) / length, 1)
                     self._observer.advanced(source, done + share, total)
             except InputError as error:

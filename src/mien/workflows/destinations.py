@@ -4,18 +4,10 @@ import os
 from pathlib import Path
 
 from mien.core.errors import OutputError
-from mien.media.inputs import Photo
+from mien.media.inputs import MARKED, Photo
 from mien.media.photo import WRITABLE_PHOTOS
 from mien.media.video import Video
 from mien.media.video_writer import WRITABLE_VIDEOS
-
-_MARK = ".marked"
-
-
-def is_marked_copy(source: str, render: Path) -> bool:
-    """Whether a file found in a folder was left there by an earlier run with this `--render`."""
-    path = Path(source)
-    return path.stem.endswith(_MARK) and path.resolve().is_relative_to(render.resolve())
 
 
 class Destinations:
@@ -48,7 +40,7 @@ class Destinations:
             return self._render
         # The input's own suffix stays in the name, so that a.png and a.jpg do not meet.
         relative = Path(os.path.abspath(media.path)).relative_to(self._top)  # noqa: PTH100
-        return self._refuse_input(self._render / f"{relative}{_MARK}{suffixes[0]}")
+        return self._refuse_input(self._render / f"{relative}{MARKED}{suffixes[0]}")
 
     def _refuse_input(self, path: Path) -> Path:
         if _identity(path) in self._inputs:
