@@ -10,7 +10,7 @@ test: .venv/.dev
 	$(BIN)/pytest -q -m "not full"
 
 # The tests that `make test` leaves out, because they need more time or more software.
-test-all: test
+test-all: test .venv/.train
 	$(BIN)/pytest -q -m full
 
 lint: .venv/.dev
@@ -29,6 +29,10 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.train: .venv/.dev
+	$(BIN)/python -m pip install --quiet --editable ".[train]"
 	touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python

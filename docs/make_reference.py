@@ -5,13 +5,14 @@ from pathlib import Path
 
 from mien.core.fields import Field
 from mien.core.settings import Settings
+from mien.measures.calibration import CALIBRATED
 from mien.pipeline.stages import DEFAULT_MEASURES, MEASURES, plan
 
 PAGE = Path(__file__).with_name("reference.md")
 
 
 def columns_of(field: Field) -> str:
-    names = [f"`{column}`" for column in field.columns]
+    names = [f"`{column}`" for column in [field.name] * field.labelled + [*field.columns]]
     return ", ".join(names) if field.named or len(names) < 3 else f"{names[0]} … {names[-1]}"
 
 
@@ -23,16 +24,20 @@ def page() -> str:
         "",
         "## Fields",
         "",
-        "Each is an attribute of `Face` and of `Faces`. A *default* or *on request* field is",
-        "chosen by its name in `measure`.",
+        "Each is an attribute of `Face` and of `Faces`. The landmarks have columns only if a",
+        "scheme is chosen.",
         "",
-        "| field | taken | columns | meaning |",
+        "| field | measure | columns | meaning |",
         "|---|---|---|---|",
     ]
-    for name, field in plan(Settings(measure=MEASURES, landmarks=478))[1].items():
-        taken = "default" if name in DEFAULT_MEASURES else "on request"
-        taken = taken if name in MEASURES else "always"
-        lines.append(f"| `{name}` | {taken} | {columns_of(field)} | {field.about} |")
+    taken = {"calibrated": "with `calibration`"}
+    for measure, names in MEASURES.items():
+        when = "default" if measure in DEFAULT_MEASURES else "on request"
+        taken |= dict.fromkeys(names, f"`{measure}`, {when}")
+    shown = plan(Settings(measure=list(MEASURES), landmarks=478), None)[1]
+    for name, field in (shown | {"calibrated": CALIBRATED}).items():
+        when = taken.get(name, "always")
+        lines.append(f"| `{name}` | {when} | {columns_of(field)} | {field.about} |")
     lines += [
         "",
         "## Settings",

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 
 import mien
@@ -62,3 +63,15 @@ def difference(first, second):
     """The mean difference of two pictures, from 0 to 255."""
     assert first.shape == second.shape
     return np.abs(first.astype(int) - second).mean()
+
+
+def pulled(image, centre, reach, shift):
+    """The picture with what lies around `centre` moved by `shift` pixels."""
+    places = np.indices(image.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
+    nearness = np.exp(-(((places - centre) / reach) ** 2).sum(axis=2, keepdims=True) / 2)
+    return cv2.remap(image, (places - nearness * shift).astype(np.float32), None, cv2.INTER_LINEAR)
+
+
+def only(image, **settings):
+    (face,) = mien.analyze_image(image, **settings)
+    return face

@@ -2,18 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
-import mien
 from mien.core.schemes import MIRROR_66, SCHEMES
 from mien.geometry.rotations import from_angles
 from mien.workflows.samples import PORTRAITS, portrait
-from tests.scenes import PUPILS, scene
+from tests.scenes import PUPILS, only, pulled, scene
 
 HD = (1280, 720)
-
-
-def only(image, **settings):
-    (face,) = mien.analyze_image(image, **settings)
-    return face
 
 
 def distance(first, second):
@@ -44,11 +38,7 @@ def test_a_clockwise_tilt_is_positive_roll(tilt):
 
 @pytest.mark.parametrize(("shift", "angle"), [((14, 0), "yaw"), ((0, -14), "pitch")])
 def test_a_nose_moved_right_or_up_is_positive(shift, angle):
-    places = np.indices((400, 400), np.float32)[::-1].transpose(1, 2, 0)
-    bulge = np.exp(-((places - (200, 180)) ** 2).sum(axis=2, keepdims=True) / 2 / 42**2)
-    turned = cv2.remap(
-        portrait("collins"), (places - bulge * shift).astype(np.float32), None, cv2.INTER_LINEAR
-    )
+    turned = pulled(portrait("collins"), (200, 180), 42, shift)
     assert getattr(only(turned).pose, angle) - getattr(only(portrait("collins")).pose, angle) > 3
 
 
@@ -93,11 +83,7 @@ def test_controls_tell_a_broad_smile_from_shut_lips():
 
 
 def test_the_left_brow_is_the_subjects():
-    places = np.indices((400, 400), np.float32)[::-1].transpose(1, 2, 0)
-    lift = np.exp(-(((places - (236, 122)) / (22, 10)) ** 2).sum(axis=2, keepdims=True) / 2)
-    raised = cv2.remap(
-        portrait("collins"), (places + lift * (0, 8)).astype(np.float32), None, cv2.INTER_LINEAR
-    )
+    raised = pulled(portrait("collins"), (236, 122), (22, 10), (0, -8))
     before, after = only(portrait("collins")).controls, only(raised).controls
     assert after.brow_left - before.brow_left > max(after.brow_right - before.brow_right, 0) + 0.5
 

@@ -23,7 +23,7 @@ def test_two_people_cross(names, frames, offset):
     for faces, place in zip(results, places, strict=True):
         assert 1 in faces.ids
         for face in faces:
-            assert centre(face)[0] == pytest.approx(place[face.id], abs=30)
+            assert centre(face)[0] == pytest.approx(place[face.id], abs=40)  # Half a face.
 
 
 def test_someone_hidden_for_half_a_second_keeps_their_id():

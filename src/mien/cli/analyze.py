@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from mien.cli.messages import readable
-from mien.cli.options import with_settings
+from mien.cli.options import End, Start, with_settings
 from mien.pipeline.analyzer import Analyzer
 
 
@@ -22,10 +22,8 @@ def analyze(
     render: Annotated[
         Path | None, typer.Option(help="A marked-up copy: a file for one input, or a folder.")
     ] = None,
-    start: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Begin videos here.")
-    ] = None,
-    end: Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop videos here.")] = None,
+    start: Start = None,
+    end: End = None,
     settings: dict[str, Any],
 ) -> None:
     """Write a table with a row for each face in each frame."""

@@ -10,6 +10,9 @@ import typer
 
 from mien.core.settings import Settings
 
+Start = Annotated[float | None, typer.Option(metavar="SECONDS", help="Begin videos here.")]
+End = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop videos here.")]
+
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Replace a command's `settings` parameter, a dict of keywords, with an option for each."""

@@ -1,8 +1,10 @@
 """The analyzer's settings. The library and every command take them from this one declaration."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from mien.core.errors import SettingsError
@@ -34,6 +36,9 @@ class Settings:
         "The camera's horizontal field of view. If not given, 60 across the longer side.",
         "DEGREES",
     )
+    calibration: str | Path | None = _setting(
+        None, str, "A person's resting face, from `mien calibrate`.", "FILE"
+    )
 
     def __post_init__(self) -> None:
         if self.landmarks is not None and self.landmarks not in SCHEMES:
@@ -42,6 +47,8 @@ class Settings:
             if not (isinstance(self.fov, Real) and 1 <= self.fov <= 170):
                 raise SettingsError(f"fov must be from 1 to 170 degrees, not {self.fov!r}")
             object.__setattr__(self, "fov", float(self.fov))
+        if self.calibration is not None:
+            object.__setattr__(self, "calibration", os.fspath(self.calibration))
         if self.measure is not None:
             text = self.measure if isinstance(self.measure, str) else ",".join(self.measure)
             names = text.lower().replace("-", "_").replace(",", " ").replace(";", " ").split()

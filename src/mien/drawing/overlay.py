@@ -9,6 +9,7 @@ from mien.core.faces import Face, Faces
 from mien.core.frame import Frame
 from mien.core.schemes import CONTOURS, IRIS_CENTRES, NOSE_TIP
 from mien.drawing import pen
+from mien.drawing.panel import bars_of, draw_panel
 from mien.geometry.rotations import from_angles
 from mien.media.photo import as_rgb, read_photo
 
@@ -25,7 +26,7 @@ _COLOURS = (
 
 
 def draw(image: "np.ndarray | Frame | str | os.PathLike[str]", faces: Faces) -> np.ndarray:
-    """A copy of a picture with each face's box, id, features and direction, as RGB `uint8`."""
+    """A copy of a picture with each face marked and its measures charted, as RGB `uint8`."""
     if not isinstance(faces, Faces):
         raise SettingsError("draw takes Faces; for one face, give a slice such as faces[:1]")
     if isinstance(image, str | os.PathLike):
@@ -45,7 +46,10 @@ def draw(image: "np.ndarray | Frame | str | os.PathLike[str]", faces: Faces) -> 
             _features(canvas, face.mesh, colour, size)
             if "pose" in faces.fields:
                 _direction(canvas, face, size)
-        _tag(canvas, face, frame, colour, size)
+        text_size = round(max(size / 15, min(canvas.shape[:2]) / 56, 11))
+        _tag(canvas, face, frame, colour, text_size)
+        if face.fitted and (bars := bars_of(face, faces)):
+            draw_panel(canvas, bars, frame, colour, text_size)
     return canvas
 
 
@@ -80,9 +84,8 @@ def _direction(canvas: np.ndarray, face: Face, size: float) -> None:
     pen.dots(canvas, head[None], pen.WHITE, max(size / 70, 1.5))
 
 
-def _tag(canvas: np.ndarray, face: Face, box: np.ndarray, colour: pen.Colour, size: float) -> None:
+def _tag(canvas: np.ndarray, face: Face, box: np.ndarray, colour: pen.Colour, height: int) -> None:
     words = str(face.id)
-    height = round(max(size / 13, min(canvas.shape[:2]) / 48, 11))
     pad = round(height * 0.4)
     width = pen.text_width(words, height) + 2 * pad
     left = max(min(round(box[0]), canvas.shape[1] - width), 0)

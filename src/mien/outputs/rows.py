@@ -1,6 +1,6 @@
 """Turn frames' faces into the table's rows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -20,8 +20,11 @@ _KEYS = [
 
 def table_schema(fields: Mapping[str, Field]) -> pa.Schema:
     """The table's header and types."""
-    measures = [(column, pa.float32()) for field in fields.values() for column in field.columns]
-    return pa.schema(_KEYS + measures)
+    columns = list(_KEYS)
+    for field in fields.values():
+        columns += [(field.name, pa.string())] * field.labelled
+        columns += [(column, pa.float32()) for column in field.columns]
+    return pa.schema(columns)
 
 
 class RowSink:
@@ -67,21 +70,28 @@ class RowSink:
         for field in self._fields:
             values = field.empty(len(has_face))
             values[has_face] = np.concatenate([faces.values[field.name] for faces in frames])
+            if field.labelled:
+                arrays.append(text_array(field.labels(values)))
             columns = np.ascontiguousarray(field.by_column(values))
             arrays += map(_array, columns, np.isfinite(columns))
         self._emit(pa.RecordBatch.from_arrays(arrays, schema=self.schema))
 
 
-def text_array(texts: list[str]) -> pa.Array:
+def text_array(texts: Sequence[str | None]) -> pa.Array:
     """A column of text. Bytes of a file's name that are not text are written as escapes."""
-    encoded = [text.encode(errors="backslashreplace") for text in texts]
+    encoded = [(text or "").encode(errors="backslashreplace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    valid = np.array([text is not None for text in texts])
+    buffers = [_mask(valid), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
     return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
 
 def _array(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
     # `pa.array` would import pandas, which takes as long as the rest of starting up.
-    mask = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
+    mask = None if valid is None else _mask(valid)
     kind = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(kind, len(values), [mask, pa.py_buffer(values)])
+
+
+def _mask(valid: np.ndarray) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(valid, bitorder="little"))

@@ -14,6 +14,7 @@ from mien.core.faces import Faces
 from mien.core.frame import Frame
 from mien.core.settings import Settings
 from mien.core.version import __version__
+from mien.measures.calibration import Calibration
 from mien.media.inputs import Photo, check_span, open_media
 from mien.media.photo import as_rgb
 from mien.media.video import Video
@@ -41,7 +42,9 @@ class Analyzer:
 
     def __init__(self, **settings: Any) -> None:
         self.settings = Settings(**settings)
-        _, self.fields = plan(self.settings)
+        path = self.settings.calibration
+        self._calibration = None if path is None else Calibration.load(path)
+        _, self.fields = plan(self.settings, self._calibration)
         self._finder = Finder()
         self.reset()
 
@@ -90,13 +93,14 @@ class Analyzer:
     def describe(self) -> dict[str, Any]:
         """The version, models and settings that decide the results, as plain data."""
         settings = asdict(self.settings) | {"measure": list(chosen_measures(self.settings))}
-        return {"version": __version__, "models": model_hashes(), "settings": settings}
+        record = {"version": __version__, "models": model_hashes(), "settings": settings}
+        return record | ({"neutral": self._calibration.neutral} if self._calibration else {})
 
     def _new_tracker(self) -> Tracker | CroppedTracker:
         return (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
 
     def _new_measurer(self) -> Measurer:
-        return Measurer(self._finder.mesh, self.settings)
+        return Measurer(self._finder.mesh, self.settings, self._calibration)
 
     def _photo(self, frame: Frame) -> Faces:
         sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)

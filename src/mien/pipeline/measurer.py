@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from mien.core.faces import Faces
-from mien.core.fields import BOX, MESH
+from mien.core.fields import BOX, CONFIDENCE, MESH
 from mien.core.frame import Frame
 from mien.core.protocols import Batch
 from mien.core.settings import Settings
 from mien.geometry.boxes import box_around
+from mien.measures.calibration import Calibration
 from mien.pipeline.stages import plan
 from mien.series.smoothing import TrackSmoother, Tuning
 from mien.tracking.finder import Sighting
@@ -26,10 +27,10 @@ Row = tuple[Frame, int, Sighting]
 class Measurer:
     """Refines, smooths and measures the faces of one source, many frames at a time."""
 
-    def __init__(self, mesh: Mesh, settings: Settings) -> None:
+    def __init__(self, mesh: Mesh, settings: Settings, calibration: Calibration | None) -> None:
         self._mesh = mesh
         self._smooth = settings.smooth
-        self._stages, self._fields = plan(settings)
+        self._stages, self._fields = plan(settings, calibration)
         self._points = TrackSmoother(_POINT_SMOOTHING)
         self._boxes = TrackSmoother(_BOX_SMOOTHING)
 
@@ -51,16 +52,19 @@ class Measurer:
         return results
 
     def _values(self, rows: list[Row]) -> dict[str, np.ndarray]:
-        values = {name: field.empty(len(rows)) for name, field in self._fields.items()}
-        values["confidence"][:] = [seen.confidence for _, _, seen in rows]
         fitted = [index for index, (_, _, seen) in enumerate(rows) if seen.outline]
-        if fitted:
-            for name, measured in self._run_stages([rows[index] for index in fitted]).items():
-                if name in values:
-                    values[name][fitted] = measured
-        for index, row in enumerate(rows):
-            if row[2].outline is None:
-                values[BOX.name][index] = self._box_alone(*row)
+        measured = self._run_stages([rows[index] for index in fitted]) if fitted else {}
+        values = {}
+        for name, field in self._fields.items():
+            if name in measured and len(fitted) == len(rows):
+                values[name] = measured[name].astype(np.float32, copy=False)
+            else:
+                values[name] = field.empty(len(rows))
+                values[name][fitted] = measured.get(name, np.nan)
+        for index, (frame, id, seen) in enumerate(rows):
+            values[CONFIDENCE.name][index] = seen.confidence
+            if seen.outline is None:
+                values[BOX.name][index] = self._box_alone(frame, id, seen)
         return values
 
     def _run_stages(self, rows: list[Row]) -> dict[str, np.ndarray]:

@@ -4,20 +4,43 @@ from mien.core.errors import SettingsError
 from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.protocols import Stage
 from mien.core.settings import Settings
+from mien.measures.action_units import ActionUnits
+from mien.measures.blendshapes import Blendshapes
+from mien.measures.calibration import CalibratedFace, Calibration
 from mien.measures.controls import Controls
+from mien.measures.expression import Expression
+from mien.measures.face_crop import FaceCrop
 from mien.measures.landmarks import Landmarks
 from mien.measures.pose import Pose
 from mien.measures.shape import Shape
 from mien.measures.signature import Signature
 
-# In the table's order. Each is named for the field that it adds.
-MEASURES = ("pose", "signature", "controls")
-DEFAULT_MEASURES = MEASURES
+# The fields that each measure shows, in the table's order.
+MEASURES = {
+    "pose": ("pose",),
+    "signature": ("signature",),
+    "controls": ("controls",),
+    "expression": ("expression", "smile", "expression_features"),
+    "action_units": ("action_units",),
+    "blendshapes": ("blendshapes",),
+}
+DEFAULT_MEASURES = tuple(name for name in MEASURES if name != "blendshapes")
 
 
-def _all_stages(settings: Settings) -> list[Stage]:
+def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Stage]:
     """Every stage, each after those that it needs. Making one loads nothing."""
-    return [Shape(settings), Pose(), Signature(), Controls(), Landmarks(settings)]
+    return [
+        Shape(settings),
+        Pose(),
+        Signature(),
+        Controls(),
+        FaceCrop(),
+        CalibratedFace(calibration),
+        Expression(settings, calibration),
+        ActionUnits(settings, calibration),
+        Blendshapes(calibration),
+        Landmarks(settings),
+    ]
 
 
 def chosen_measures(settings: Settings) -> tuple[str, ...]:
@@ -30,12 +53,15 @@ def chosen_measures(settings: Settings) -> tuple[str, ...]:
     return tuple(name for name in MEASURES if name in chosen)
 
 
-def plan(settings: Settings) -> tuple[list[Stage], dict[str, Field]]:
+def plan(
+    settings: Settings, calibration: Calibration | None
+) -> tuple[list[Stage], dict[str, Field]]:
     """New stages for one source, and the fields that users see, by name."""
-    shown = (*chosen_measures(settings), "landmarks")
+    shown = [name for measure in chosen_measures(settings) for name in MEASURES[measure]]
+    shown += ["calibrated", "landmarks"] if calibration else ["landmarks"]
     wanted = set(shown)
     stages: list[Stage] = []
-    for stage in reversed(_all_stages(settings)):
+    for stage in reversed(_all_stages(settings, calibration)):
         if any(field.name in wanted for field in stage.adds):
             stages.insert(0, stage)
             wanted.update(stage.needs)

@@ -16,7 +16,8 @@ _SPEED_HERTZ = 2.0
 _BRISK = 2.8
 _LEARNING_PER_SECOND = 2.0
 # Limits on the learned variance, beside the usual one. Restless motion must not pass for noise.
-_VARIANCE_LIMITS = (0.02, 10.0)
+_LEAST_NOISE = 0.02
+_MOST_NOISE = 10.0
 
 
 class Tuning(NamedTuple):
@@ -46,7 +47,7 @@ class _Filter:
         self._raw, self._raw_step = values, raw_step
         rate = math.exp(max(gap * _LEARNING_PER_SECOND, 1 / self._count))
         self._variance *= np.where(jerk > self._variance, rate, 1 / rate)  # Seeks the median.
-        self._variance.clip(*_VARIANCE_LIMITS, out=self._variance)
+        self._variance = np.minimum(np.maximum(self._variance, _LEAST_NOISE), _MOST_NOISE)
 
         change = values - self._smoothed
         share = -math.expm1(-math.tau * gap * _SPEED_HERTZ)
@@ -59,7 +60,8 @@ class _Filter:
 
 
 def _squared_length(vectors: np.ndarray) -> np.ndarray:
-    return (vectors * vectors).sum(axis=0)
+    squares = vectors * vectors
+    return sum(squares[1:], squares[0])  # Quicker than a reduction, over so few rows.
 
 
 class TrackSmoother:

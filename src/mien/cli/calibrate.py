@@ -1,0 +1,32 @@
+"""`mien calibrate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mien.cli.messages import print_error, readable
+from mien.cli.options import End, Start, with_settings
+from mien.core.errors import OutputError
+from mien.workflows.calibrate import calibrate as take_calibration
+
+
+@with_settings
+def calibrate(
+    *,
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A photo or clip of one person at rest.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The calibration, as JSON.")],
+    start: Start = None,
+    end: End = None,
+    settings: dict[str, Any],
+) -> None:
+    """Save a person's resting face, for --calibration."""
+    if output.exists() and source.exists() and output.samefile(source):
+        raise OutputError(output, "is also the input, and would be overwritten")
+    calibration = take_calibration(source, start, end, **settings)
+    calibration.save(output)
+    typer.echo(readable(f"{output}: the resting face in {source}"))
+    if calibration.neutral["smile"] > 0.9:
+        print_error("this face is smiling, so with this calibration such a smile reads as rest")

@@ -1,0 +1,44 @@
+"""Take a person's resting face from a photo or a span of a clip."""
+
+import os
+from typing import Any
+
+import numpy as np
+
+from mien.core.errors import InputError, SettingsError
+from mien.measures.action_units import ACTION_UNITS
+from mien.measures.blendshapes import BLENDSHAPES
+from mien.measures.calibration import Calibration
+from mien.measures.expression import EXPRESSION, SMILE
+from mien.pipeline.analyzer import Analyzer
+
+_FIELDS = (EXPRESSION, SMILE, ACTION_UNITS, BLENDSHAPES)
+_COLUMNS = [column for field in _FIELDS for column in field.columns]
+
+
+def calibrate(
+    source: str | os.PathLike[str],
+    start: float | None = None,
+    end: float | None = None,
+    **settings: Any,
+) -> Calibration:
+    """The median of what the one face in `source` reads, so a blink or a word does no harm.
+
+    The other keywords are those of `Analyzer`. Every measure is taken, whatever `measure` says.
+    """
+    if settings.get("calibration") is not None:
+        raise SettingsError("a calibration is made from the face as it is, not from another one")
+    analyzer = Analyzer(**settings | {"measure": "expression,action_units,blendshapes"})
+    rows = []
+    for frame, faces in analyzer.stream(source, start, end):
+        fitted = [row for row, face in enumerate(faces) if face.fitted]
+        if len(fitted) > 1:
+            raise InputError(
+                source,
+                f"shows {len(fitted)} faces{f' at {frame.time:.2f} s' if frame.index else ''}; "
+                "a calibration needs one person alone",
+            )
+        rows += [np.hstack([faces.values[field.name][row] for field in _FIELDS]) for row in fitted]
+    if not rows:
+        raise InputError(source, "shows no face that can be measured")
+    return Calibration(dict(zip(_COLUMNS, np.median(rows, axis=0).tolist(), strict=True)))

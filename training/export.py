@@ -1,0 +1,78 @@
+"""Save a trained network as the ONNX file that mien ships."""
+
+import copy
+import re
+import warnings
+from types import SimpleNamespace
+
+import numpy as np
+import onnx
+import torch
+from onnxruntime import quantization
+from torch import nn
+
+from mien.measures.face_crop import SIZE
+from training.datasets import WEIGHTS
+
+EXAMPLES = {
+    "crop": torch.zeros(2, SIZE, SIZE, dtype=torch.uint8),
+    "surface": torch.zeros(2, 478, 3),
+    "rotation": torch.zeros(2, 3, 3),
+}
+
+
+class Dense(nn.Module):
+    """A linear layer as a convolution, which rounds the same way at every batch size."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self.layer = nn.Conv1d(linear.in_features, linear.out_features, 1, bias=True)
+        self.layer.weight.data = linear.weight.data[..., None]
+        self.layer.bias.data = (
+            torch.zeros(linear.out_features) if linear.bias is None else linear.bias.data
+        )
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        return self.layer(rows[..., None]).flatten(1)
+
+
+def fixed_linear(matrix, offset) -> nn.Linear:
+    """A layer that is not trained: rows @ matrix + offset."""
+    layer = nn.Linear(*matrix.shape)
+    layer.weight.data = torch.tensor(matrix.T, dtype=torch.float32).contiguous()
+    layer.bias.data = torch.tensor(offset, dtype=torch.float32)
+    return layer.requires_grad_(False)
+
+
+def export(network: nn.Module, name: str, inputs: list[str], outputs: list[str]) -> None:
+    network = copy.deepcopy(network).to(memory_format=torch.contiguous_format)
+    for parent in list(network.modules()):
+        for key, child in parent.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(parent, key, Dense(child))
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            network.eval(),
+            tuple(EXAMPLES[one] for one in inputs),
+            WEIGHTS / f"{name}.onnx",
+            input_names=inputs,
+            output_names=outputs,
+            dynamic_axes={one: {0: "faces"} for one in inputs + outputs},
+            opset_version=17,
+            dynamo=False,
+        )
+
+
+def quantize(name: str, layers: str, examples: dict[str, np.ndarray]) -> None:
+    """Turn a shipped network's layers whose names match the pattern `layers` to 8 bits."""
+    path = WEIGHTS / f"{name}.onnx"
+    feeds = iter([examples])
+    quantization.quantize_static(
+        path,
+        path,
+        SimpleNamespace(get_next=lambda: next(feeds, None)),
+        nodes_to_quantize=[n.name for n in onnx.load(path).graph.node if re.match(layers, n.name)],
+        activation_type=quantization.QuantType.QUInt8,
+        per_channel=True,
+        reduce_range=True,  # Full-range weights overflow on processors without VNNI.
+    )
