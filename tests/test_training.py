@@ -20,12 +20,10 @@ def test_a_network_learns_and_its_export_gives_the_same_at_any_batch_size(tmp_pa
     crops = random.integers(0, 128, (32, 48, 48), np.uint8)
     crops[::2, :24] += 100
     surfaces = random.normal(size=(300, 478, 3)).astype(np.float32)
-    inputs, labels = (
-        (torch.from_numpy(crops), torch.from_numpy(surfaces[:32])),
-        torch.arange(32) % 2,
-    )
+    arrays = crops, surfaces[:32], np.zeros((32, 19), np.float32)
+    inputs, labels = list(map(torch.from_numpy, arrays)), torch.arange(32) % 2
     network = expression.ExpressionNetwork(
-        expression.PixelNetwork(), expression.GeometryNetwork(surfaces), expression.Blend()
+        expression.PixelNetwork(), expression.GeometryNetwork(surfaces)
     )
 
     def loss(rows):
@@ -34,9 +32,9 @@ def test_a_network_learns_and_its_export_gives_the_same_at_any_batch_size(tmp_pa
 
     fitting.fit(network, loss, np.ones(32), 60, random, batch=16)
     monkeypatch.setattr(export, "WEIGHTS", tmp_path)
-    export.export(network, "small", ["crop", "surface"], ["logits", "features"])
+    export.export(network, "small", ["crop", "surface", "unit_logits"], ["logits", "features"])
     exported = Network((tmp_path / "small.onnx").read_bytes())
-    logits, _ = exported(crops, surfaces[:32])
+    logits, _ = exported(*arrays)
     assert logits.argmax(axis=1).tolist() == labels.tolist()
     assert logits == pytest.approx(network(*inputs)[0].detach().numpy(), abs=1e-3)
-    assert np.array_equal(exported(crops[3:4], surfaces[3:4])[0][0], logits[3])
+    assert np.array_equal(exported(*(one[3:4] for one in arrays))[0][0], logits[3])

@@ -11,6 +11,7 @@ import torch
 from onnxruntime import quantization
 from torch import nn
 
+from mien.measures.action_units import UNITS
 from mien.measures.face_crop import SIZE
 from training.datasets import WEIGHTS
 
@@ -18,6 +19,7 @@ EXAMPLES = {
     "crop": torch.zeros(2, SIZE, SIZE, dtype=torch.uint8),
     "surface": torch.zeros(2, 478, 3),
     "rotation": torch.zeros(2, 3, 3),
+    "unit_logits": torch.zeros(2, len(UNITS)),
 }
 
 

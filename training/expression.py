@@ -1,15 +1,20 @@
-"""Finish the expression network, after `expression_pixels`: python -m training.expression DATA
+"""Finish the expression network: python -m training.expression DATA
 
-A second, small network reads the face's geometry. The two are added, and calibrated on photos that
-neither was trained on.
+Run `expression_pixels` and `action_units` first. A small network that reads the face's geometry,
+and a linear reading of the action units, are added to the pixels' opinion. The sum is calibrated on
+photos that none of them was trained on.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
+from mien.measures.action_units import UNITS
 from mien.measures.expression import CLASSES, FEATURE_COUNT
+from mien.models.network import shipped_network
 from training.datasets import parser
 from training.export import export, quantize
 from training.expression_data import Samples, draw_chances, load_samples
@@ -21,20 +26,20 @@ from training.surface_features import SurfaceFeatures, perceptron
 SEED = 0
 STEPS = 3000
 COMPONENTS = 96
-GEOMETRY_SHARE = 0.2
+SHARES = {"pixels": 0.7, "geometry": 0.06, "units": 0.24}
+SMILE_GEOMETRY_SHARE = 0.25
 
-# Added to the logits. They undo FER+'s lean, in which neutral is 50 times as common as disgust, but
-# stop short of where a resting face would read as something else. Raters seldom agree on contempt,
-# so it stays rare.
+# Added to the logits to undo FER+'s lean, in which neutral is 50 times as common as disgust. The
+# first decides between expressions. The second decides whether there is one at all, and is milder,
+# so that a resting face reads neutral. Raters seldom agree on contempt, so it stays rare.
 OFFSETS = {
-    "neutral": 0.0,
-    "happiness": -0.25,
-    "surprise": 1.75,
-    "sadness": 1.0,
-    "anger": 1.5,
-    "disgust": 2.75,
-    "fear": 3.0,
-    "contempt": 0.0,
+    "happiness": (0.25, -1.0),
+    "surprise": (1.7, 1.1),
+    "sadness": (1.1, 1.0),
+    "anger": (1.4, 2.0),
+    "disgust": (3.0, 2.0),
+    "fear": (3.4, 1.8),
+    "contempt": (0.0, 0.0),
 }
 
 
@@ -56,31 +61,42 @@ class GeometryNetwork(nn.Module):
 
 
 class Blend(nn.Module):
-    """Adds the two networks' logits. It learns two temperatures, and the smile's offset."""
+    """Adds the three opinions' logits. It learns two temperatures, and the smile's offset."""
 
     def __init__(self) -> None:
         super().__init__()
         self.sharpness = nn.Parameter(torch.ones(2))
         self.smile_offset = nn.Parameter(torch.zeros(1))
-        self.register_buffer("offsets", torch.tensor([OFFSETS[name] for name in CLASSES]))
-        self.register_buffer("kind", torch.tensor([0] * len(CLASSES) + [1]))
+        self.register_buffer("offsets", torch.tensor([OFFSETS[name] for name in CLASSES[1:]]).T)
 
-    def forward(self, pixels: torch.Tensor, geometry: torch.Tensor) -> torch.Tensor:
-        logits = pixels * (1 - GEOMETRY_SHARE) + geometry * GEOMETRY_SHARE
-        return (logits + torch.cat([self.offsets, self.smile_offset])) * self.sharpness[self.kind]
+    def forward(
+        self, pixels: torch.Tensor, geometry: torch.Tensor, units: torch.Tensor
+    ) -> torch.Tensor:
+        logits = pixels[:, :-1] * SHARES["pixels"] + geometry[:, :-1] * SHARES["geometry"]
+        logits = logits + units * SHARES["units"]
+        which, whether = (logits[:, 1:] + offsets for offsets in (self.offsets[0], self.offsets[1]))
+        acted = which.log_softmax(dim=1) + (whether - whether.log_softmax(dim=1))[:, :1]
+        classes = torch.cat([logits[:, :1], acted], dim=1)
+        smile = pixels[:, -1:] + (geometry - pixels)[:, -1:] * SMILE_GEOMETRY_SHARE
+        return torch.cat(
+            [classes * self.sharpness[0], (smile + self.smile_offset) * self.sharpness[1]], dim=1
+        )
 
 
 class ExpressionNetwork(nn.Module):
-    def __init__(self, pixels: PixelNetwork, geometry: GeometryNetwork, blend: Blend) -> None:
+    def __init__(self, pixels: PixelNetwork, geometry: GeometryNetwork) -> None:
         super().__init__()
-        self.pixels, self.geometry, self.blend = pixels, geometry, blend
+        self.pixels, self.geometry = pixels, geometry
+        self.units = nn.Sequential(nn.Hardtanh(-7, 7), nn.Linear(len(UNITS), len(CLASSES)))
+        self.blend = Blend()
 
     def forward(
-        self, crop: torch.Tensor, surface: torch.Tensor
+        self, crop: torch.Tensor, surface: torch.Tensor, unit_logits: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
         seen, seen_logits = self.pixels(crop.float()[:, None])
         shaped, shaped_logits = self.geometry(surface)
-        return self.blend(seen_logits, shaped_logits), torch.cat([seen, shaped], dim=1)
+        logits = self.blend(seen_logits, shaped_logits, self.units(unit_logits))
+        return logits, torch.cat([seen, shaped], dim=1)
 
 
 def train_geometry(samples: Samples, reflected: np.ndarray) -> GeometryNetwork:
@@ -95,32 +111,53 @@ def train_geometry(samples: Samples, reflected: np.ndarray) -> GeometryNetwork:
     return network
 
 
-def fit_blend(samples: Samples, pixels: PixelNetwork, geometry: GeometryNetwork) -> Blend:
+def inputs_of(samples: Samples, rows: np.ndarray) -> dict[str, np.ndarray]:
+    crops, surfaces = samples.crops(rows), samples.surfaces[rows]
+    units = shipped_network("action_units")
+    logits = [
+        units(crop[None], surface[None])[0] for crop, surface in zip(crops, surfaces, strict=True)
+    ]
+    return {"crop": crops, "surface": surfaces, "unit_logits": np.concatenate(logits)}
+
+
+def minimise(module: nn.Module, loss_of_all: Callable[[], torch.Tensor]) -> None:
+    optimizer = torch.optim.LBFGS(module.parameters(), max_iter=300, line_search_fn="strong_wolfe")
+
+    def step() -> torch.Tensor:
+        optimizer.zero_grad()
+        (loss := loss_of_all()).backward()
+        return loss
+
+    optimizer.step(step)
+
+
+def fit_units(layer: nn.Module, samples: Samples) -> None:
+    """Logistic regression from the action units to the raters' majority."""
+    rows = np.flatnonzero((samples.source == "ferplus") & ~samples.held_out)
+    units = torch.from_numpy(inputs_of(samples, rows)["unit_logits"])
+    majority = torch.from_numpy(samples.votes[rows].argmax(axis=1))
+    minimise(layer, lambda: functional.cross_entropy(layer(units), majority))
+
+
+def fit_blend(network: ExpressionNetwork, samples: Samples) -> None:
     """Calibrate against the raters' majority, with the classes weighted alike."""
     rows = np.flatnonzero(samples.held_out)
+    crops, surfaces, units = map(torch.from_numpy, inputs_of(samples, rows).values())
     with torch.no_grad():
-        shaped = geometry(torch.from_numpy(samples.surfaces[rows]))[1]
-    seen = torch.from_numpy(predict(pixels, samples.crops(rows))[1])
+        seen = torch.from_numpy(predict(network.pixels, crops.numpy())[1])
+        opinions = seen, network.geometry(surfaces)[1], network.units(units)
     voted, smiled = (samples.source[rows] == name for name in ("ferplus", "genki"))
     majority = torch.from_numpy(samples.votes[rows][voted].argmax(axis=1))
     smiles = torch.from_numpy(samples.smile[rows][smiled])
-
     weights = 1 / torch.bincount(majority)
     weights[CLASSES.index("contempt")] *= 0.1
 
-    blend = Blend()
-    optimizer = torch.optim.LBFGS(blend.parameters(), max_iter=200, line_search_fn="strong_wolfe")
-
     def loss() -> torch.Tensor:
-        optimizer.zero_grad()
-        logits = blend(seen, shaped)
+        logits = network.blend(*opinions)
         total = functional.cross_entropy(logits[voted, :-1], majority, weights)
-        total = total + functional.binary_cross_entropy_with_logits(logits[smiled, -1], smiles)
-        total.backward()
-        return total
+        return total + functional.binary_cross_entropy_with_logits(logits[smiled, -1], smiles)
 
-    optimizer.step(loss)
-    return blend
+    minimise(network.blend, loss)
 
 
 def main() -> None:
@@ -129,12 +166,12 @@ def main() -> None:
     torch.manual_seed(SEED)
     samples = load_samples(root)
     geometry = train_geometry(samples, mirrored(samples.surfaces, root))
-    pixels = PixelNetwork()
-    pixels.load_state_dict(torch.load(CHECKPOINT)[1])
-    network = ExpressionNetwork(pixels, geometry, fit_blend(samples, pixels, geometry))
-    export(network, "expression", ["crop", "surface"], ["logits", "features"])
-    rows = np.flatnonzero(~samples.held_out)[::100]
-    examples = {"crop": samples.crops(rows), "surface": samples.surfaces[rows]}
+    network = ExpressionNetwork(PixelNetwork(), geometry)
+    network.pixels.load_state_dict(torch.load(CHECKPOINT)[1])
+    fit_units(network.units, samples)
+    fit_blend(network, samples)
+    examples = inputs_of(samples, np.flatnonzero(~samples.held_out)[::100])
+    export(network, "expression", list(examples), ["logits", "features"])
     quantize("expression", r"/pixels/body/body\.[2-6]/", examples)
 
 

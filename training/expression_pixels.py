@@ -20,8 +20,7 @@ from training.expression_data import Samples, draw_chances, load_samples
 from training.muon import Muon
 
 SEED = 0
-PLAIN_ROUNDS = 75
-MIXING_ROUNDS = 26
+ROUNDS = 75
 STEPS_PER_ROUND = 128
 BATCH = 128
 HIDDEN = 128
@@ -76,28 +75,6 @@ def loss_of(logits: torch.Tensor, samples: Samples, rows: np.ndarray) -> torch.T
     )
 
 
-def batch_loss(
-    network: PixelNetwork, faces: np.ndarray, samples: Samples, rows: np.ndarray, mixing: bool
-) -> torch.Tensor:
-    """Mixing lays each face over another. They are aligned, so that makes milder expressions."""
-    pictures = torch.from_numpy(faces)[:, None]
-    if not mixing:
-        return loss_of(network(pictures)[1], samples, rows)
-    share = 1 - torch.rand(()) / 2
-    even = functional.instance_norm(pictures, eps=25.0) * 50
-    logits = network(share * even + (1 - share) * even.roll(1, 0))[1]
-    own, other = (loss_of(logits, samples, these) for these in (rows, np.roll(rows, 1)))
-    return share * own + (1 - share) * other
-
-
-def rate_share(rounds: float) -> float:
-    """Each of the two phases warms up quickly, and then falls to nothing."""
-    if rounds < PLAIN_ROUNDS:
-        return min(rounds / PLAIN_ROUNDS * 100, 1 - rounds / PLAIN_ROUNDS)
-    done = (rounds - PLAIN_ROUNDS) / MIXING_ROUNDS
-    return 0.35 * min(done * 50, 1 - done)
-
-
 def progress(logits: np.ndarray, samples: Samples, rows: np.ndarray) -> str:
     ferplus, genki = (samples.source[rows] == name for name in ("ferplus", "genki"))
     truth = samples.votes[rows][ferplus].argmax(axis=1)
@@ -117,7 +94,7 @@ def predict(network: PixelNetwork, crops: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def main() -> None:
     samples = load_samples(parser(__doc__).parse_args().data)
-    torch.set_num_threads(2)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(SEED)
@@ -136,21 +113,23 @@ def main() -> None:
         for part, state in zip(saved, states, strict=True):
             part.load_state_dict(state)
 
-    for number in range(first, PLAIN_ROUNDS + MIXING_ROUNDS):
+    for number in range(first, ROUNDS):
         began, random = time.monotonic(), np.random.default_rng([SEED, number])
         torch.manual_seed(SEED + number)
         network.train()
         for step, rows in enumerate(
             random.choice(len(chances), (STEPS_PER_ROUND, BATCH), p=chances)
         ):
+            done = (number + step / STEPS_PER_ROUND) / ROUNDS
             faces = [varied_crop(samples.images[row], windows[row], random) for row in rows]
             network.zero_grad()
-            batch_loss(
-                network, np.array(faces), samples, rows, mixing=number >= PLAIN_ROUNDS
+            loss_of(
+                network(torch.from_numpy(np.array(faces))[:, None])[1], samples, rows
             ).backward()
             for optimizer in optimizers:
-                share = rate_share(number + step / STEPS_PER_ROUND)
-                optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * share
+                optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * min(
+                    done * 100, 1 - done
+                )
                 optimizer.step()
         torch.save([number + 1, *(part.state_dict() for part in saved)], CACHE / "draft.pt")
         (CACHE / "draft.pt").replace(CHECKPOINT)

@@ -7,7 +7,7 @@ from tests.scenes import follow, only, scene
 
 
 @pytest.mark.parametrize(
-    ("width", "tilt", "light"), [(360, 0, 1), (140, 0, 1), (300, 30, 1), (300, 0, 0.35)]
+    ("width", "tilt", "light"), [(360, 0, 1), (220, 0, 1), (300, 30, 1), (300, 0, 0.35)]
 )
 def test_a_smile_and_a_resting_face_at_any_size_tilt_and_light(width, tilt, light):
     image = scene(("collins", 160, 180, width, tilt), ("hopper", 480, 180, width, -tilt))

@@ -14,6 +14,7 @@ UNITS = (1, 2, 4, 5, 6, 7, 9, 10, 12, 14, 15, 17, 18, 20, 23, 24, 25, 26, 43)
 ACTION_UNITS = Field.of(
     "action_units", "Estimates, from 0 at rest to 1.", *(f"au{unit:02}" for unit in UNITS)
 )
+UNIT_LOGITS = Field("unit_logits", (len(UNITS),), "Before smoothing and calibration.")
 
 # A calibration moves a person's resting value here. One that rests far lower is raised only so far,
 # or the smallest twitch would read as action.
@@ -23,7 +24,7 @@ _LARGEST_RISE = 1.0
 
 class ActionUnits:
     needs = ("crop", "surface", "calibrated")
-    adds = (ACTION_UNITS,)
+    adds = (ACTION_UNITS, UNIT_LOGITS)
 
     def __init__(self, settings: Settings, calibration: Calibration | None) -> None:
         self._smooth = LogitSmoother(settings.smooth)
@@ -34,5 +35,5 @@ class ActionUnits:
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
         (logits,) = shipped_network("action_units")(batch.values["crop"], batch.values["surface"])
-        logits = self._smooth(logits, batch) + batch.values["calibrated"][:, None] * self._shift
-        return {"action_units": sigmoid(logits)}
+        adjusted = self._smooth(logits, batch) + batch.values["calibrated"][:, None] * self._shift
+        return {"action_units": sigmoid(adjusted), "unit_logits": logits}

@@ -30,7 +30,7 @@ _RESTING_ODDS = 0.02
 
 
 class Expression:
-    needs = ("crop", "surface", "calibrated")
+    needs = ("crop", "surface", "unit_logits", "calibrated")
     adds = (EXPRESSION, SMILE, FEATURES)
 
     def __init__(self, settings: Settings, calibration: Calibration | None) -> None:
@@ -42,9 +42,8 @@ class Expression:
             self._excess[1:] = np.maximum(odds[1:] - np.log(_RESTING_ODDS), 0)
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
-        logits, features = shipped_network("expression")(
-            batch.values["crop"], batch.values["surface"]
-        )
+        inputs = (batch.values[name] for name in ("crop", "surface", "unit_logits"))
+        logits, features = shipped_network("expression")(*inputs)
         logits = self._smooth(logits, batch) - batch.values["calibrated"][:, None] * self._excess
         odds = np.exp(logits[:, :-1])
         return {

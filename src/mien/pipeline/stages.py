@@ -36,8 +36,8 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
         Controls(),
         FaceCrop(),
         CalibratedFace(calibration),
-        Expression(settings, calibration),
         ActionUnits(settings, calibration),
+        Expression(settings, calibration),
         Blendshapes(calibration),
         Landmarks(settings),
     ]
