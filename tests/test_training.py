@@ -19,22 +19,17 @@ def test_a_network_learns_and_its_export_gives_the_same_at_any_batch_size(tmp_pa
     random = np.random.default_rng(0)
     crops = random.integers(0, 128, (32, 48, 48), np.uint8)
     crops[::2, :24] += 100
-    surfaces = random.normal(size=(300, 478, 3)).astype(np.float32)
-    arrays = crops, surfaces[:32], np.zeros((32, 19), np.float32)
-    inputs, labels = list(map(torch.from_numpy, arrays)), torch.arange(32) % 2
-    network = expression.ExpressionNetwork(
-        expression.PixelNetwork(), expression.GeometryNetwork(surfaces)
-    )
+    inputs, labels = torch.from_numpy(crops), torch.arange(32) % 2
+    network = expression.PixelHalf(expression.PixelNetwork())
 
     def loss(rows):
-        logits, _ = network(*(values[rows] for values in inputs))
-        return torch.nn.functional.cross_entropy(logits, labels[rows])
+        return torch.nn.functional.cross_entropy(network(inputs[rows])[1], labels[rows])
 
     fitting.fit(network, loss, np.ones(32), 60, random, batch=16)
     monkeypatch.setattr(export, "WEIGHTS", tmp_path)
-    export.export(network, "small", ["crop", "surface", "unit_logits"], ["logits", "features"])
+    export.export(network, "small", ["crop"], ["hidden", "logits"])
     exported = Network((tmp_path / "small.onnx").read_bytes())
-    logits, _ = exported(*arrays)
+    _, logits = exported(crops)
     assert logits.argmax(axis=1).tolist() == labels.tolist()
-    assert logits == pytest.approx(network(*inputs)[0].detach().numpy(), abs=1e-3)
-    assert np.array_equal(exported(*(one[3:4] for one in arrays))[0][0], logits[3])
+    assert logits == pytest.approx(network(inputs)[1].detach().numpy(), abs=1e-3)
+    assert np.array_equal(exported(crops[3:4])[1][0], logits[3])

@@ -19,6 +19,7 @@ EXAMPLES = {
     "crop": torch.zeros(2, SIZE, SIZE, dtype=torch.uint8),
     "surface": torch.zeros(2, 478, 3),
     "rotation": torch.zeros(2, 3, 3),
+    "pixel_logits": torch.zeros(2, 9),
     "unit_logits": torch.zeros(2, len(UNITS)),
 }
 

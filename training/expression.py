@@ -83,20 +83,31 @@ class Blend(nn.Module):
         )
 
 
-class ExpressionNetwork(nn.Module):
-    def __init__(self, pixels: PixelNetwork, geometry: GeometryNetwork) -> None:
+class PixelHalf(nn.Module):
+    """The pixel network on the pipeline's crops. It ships apart, to run beside the mesh."""
+
+    def __init__(self, network: PixelNetwork) -> None:
         super().__init__()
-        self.pixels, self.geometry = pixels, geometry
+        self.pixels = network
+
+    def forward(self, crop: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        return self.pixels(crop.float()[:, None])
+
+
+class ExpressionNetwork(nn.Module):
+    """The pixels' logits, the surface and the units, to geometry's hidden layer and the result."""
+
+    def __init__(self, geometry: GeometryNetwork) -> None:
+        super().__init__()
+        self.geometry = geometry
         self.units = nn.Sequential(nn.Hardtanh(-7, 7), nn.Linear(len(UNITS), len(CLASSES)))
         self.blend = Blend()
 
     def forward(
-        self, crop: torch.Tensor, surface: torch.Tensor, unit_logits: torch.Tensor
+        self, pixel_logits: torch.Tensor, surface: torch.Tensor, unit_logits: torch.Tensor
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        seen, seen_logits = self.pixels(crop.float()[:, None])
-        shaped, shaped_logits = self.geometry(surface)
-        logits = self.blend(seen_logits, shaped_logits, self.units(unit_logits))
-        return logits, torch.cat([seen, shaped], dim=1)
+        hidden, logits = self.geometry(surface)
+        return hidden, self.blend(pixel_logits, logits, self.units(unit_logits))
 
 
 def train_geometry(samples: Samples, reflected: np.ndarray) -> GeometryNetwork:
@@ -139,12 +150,12 @@ def fit_units(layer: nn.Module, samples: Samples) -> None:
     minimise(layer, lambda: functional.cross_entropy(layer(units), majority))
 
 
-def fit_blend(network: ExpressionNetwork, samples: Samples) -> None:
+def fit_blend(network: ExpressionNetwork, pixels: PixelNetwork, samples: Samples) -> None:
     """Calibrate against the raters' majority, with the classes weighted alike."""
     rows = np.flatnonzero(samples.held_out)
     crops, surfaces, units = map(torch.from_numpy, inputs_of(samples, rows).values())
     with torch.no_grad():
-        seen = torch.from_numpy(predict(network.pixels, crops.numpy())[1])
+        seen = torch.from_numpy(predict(pixels, crops.numpy())[1])
         opinions = seen, network.geometry(surfaces)[1], network.units(units)
     voted, smiled = (samples.source[rows] == name for name in ("ferplus", "genki"))
     majority = torch.from_numpy(samples.votes[rows][voted].argmax(axis=1))
@@ -166,13 +177,14 @@ def main() -> None:
     torch.manual_seed(SEED)
     samples = load_samples(root)
     geometry = train_geometry(samples, mirrored(samples.surfaces, root))
-    network = ExpressionNetwork(PixelNetwork(), geometry)
-    network.pixels.load_state_dict(torch.load(CHECKPOINT)[1])
+    network, pixels = ExpressionNetwork(geometry), PixelNetwork()
+    pixels.load_state_dict(torch.load(CHECKPOINT)[1])
     fit_units(network.units, samples)
-    fit_blend(network, samples)
-    examples = inputs_of(samples, np.flatnonzero(~samples.held_out)[::100])
-    export(network, "expression", list(examples), ["logits", "features"])
-    quantize("expression", r"/pixels/body/body\.[2-6]/", examples)
+    fit_blend(network, pixels, samples)
+    export(network, "expression", ["pixel_logits", "surface", "unit_logits"], ["hidden", "logits"])
+    export(PixelHalf(pixels), "expression_pixels", ["crop"], ["hidden", "logits"])
+    examples = {"crop": samples.crops(np.flatnonzero(~samples.held_out)[::100])}
+    quantize("expression_pixels", r"/pixels/body/body\.[2-6]/", examples)
 
 
 if __name__ == "__main__":

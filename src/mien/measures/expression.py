@@ -29,8 +29,22 @@ FEATURES = Field(
 _RESTING_ODDS = 0.02
 
 
+class ExpressionPixels:
+    """The half of the network that needs no refined points."""
+
+    needs = ("crop",)
+    adds = (
+        Field("pixel_features", (FEATURE_COUNT // 2,), "The pixel network's hidden layer."),
+        Field("pixel_logits", (len(CLASSES) + 1,), "Its opinion of the classes and the smile."),
+    )
+
+    def run(self, batch: Batch) -> dict[str, np.ndarray]:
+        hidden, logits = shipped_network("expression_pixels")(batch.values["crop"])
+        return {"pixel_features": hidden, "pixel_logits": logits}
+
+
 class Expression:
-    needs = ("crop", "surface", "unit_logits", "calibrated")
+    needs = ("pixel_features", "pixel_logits", "surface", "unit_logits", "calibrated")
     adds = (EXPRESSION, SMILE, FEATURES)
 
     def __init__(self, settings: Settings, calibration: Calibration | None) -> None:
@@ -42,12 +56,12 @@ class Expression:
             self._excess[1:] = np.maximum(odds[1:] - np.log(_RESTING_ODDS), 0)
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
-        inputs = (batch.values[name] for name in ("crop", "surface", "unit_logits"))
-        logits, features = shipped_network("expression")(*inputs)
+        inputs = (batch.values[name] for name in ("pixel_logits", "surface", "unit_logits"))
+        hidden, logits = shipped_network("expression")(*inputs)
         logits = self._smooth(logits, batch) - batch.values["calibrated"][:, None] * self._excess
         odds = np.exp(logits[:, :-1])
         return {
             "expression": odds / odds.sum(axis=1, keepdims=True),
             "smile": sigmoid(logits[:, -1]),
-            "expression_features": features,
+            "expression_features": np.concatenate([batch.values["pixel_features"], hidden], axis=1),
         }

@@ -5,8 +5,9 @@ import numpy as np
 
 from mien.core.fields import Field
 from mien.core.protocols import Batch
-from mien.core.schemes import SCHEMES
+from mien.geometry.alignment import align
 from mien.geometry.crops import Square, crop, tilt_of
+from mien.geometry.shape_model import shipped_shape_model
 
 SIZE = 48
 
@@ -27,12 +28,13 @@ def face_crop(image: np.ndarray, window: Square) -> np.ndarray:
 
 
 class FaceCrop:
-    needs = ("mesh", "scale")
+    """The rough points place the window well enough, and are there before the refined ones."""
+
+    needs = ("rough_points",)
     adds = (Field("crop", (SIZE, SIZE), "The face, small, level and grey."),)
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
-        windows = map(
-            face_window, batch.values["mesh"][:, SCHEMES[66]], batch.values["scale"].tolist()
-        )
+        model, points = shipped_shape_model(), batch.values["rough_points"]
+        windows = map(face_window, points, align(points, model.mean, model.rigidity).scale.tolist())
         images = (frame.image for frame in batch.frames)
         return {"crop": np.array(list(map(face_crop, images, windows)))}

@@ -1,5 +1,6 @@
 """The second half of the pipeline: from sightings to finished `Faces`."""
 
+import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,18 +9,22 @@ from mien.core.faces import Faces
 from mien.core.fields import BOX, CONFIDENCE, MESH
 from mien.core.frame import Frame
 from mien.core.protocols import Batch
+from mien.core.schemes import SCHEMES
 from mien.core.settings import Settings
 from mien.geometry.boxes import box_around
 from mien.measures.calibration import Calibration
-from mien.pipeline.stages import plan
+from mien.pipeline.stages import plan, split_by_needs
+from mien.pipeline.threads import helper
 from mien.series.smoothing import TrackSmoother, Tuning
 from mien.tracking.finder import Sighting
-from mien.tracking.mesh import Mesh
+from mien.tracking.mesh import Mesh, Outline
 from mien.tracking.tracker import Sightings
 
 # Noise is in face heights. The detector's boxes are much noisier than the mesh.
 _POINT_SMOOTHING = Tuning(rest_hertz=0.1, usual_noise=0.0012)
 _BOX_SMOOTHING = Tuning(rest_hertz=0.5, usual_noise=0.012)
+
+_ROUGH_POINTS = "rough_points"  # The 66 points before they are refined or smoothed.
 
 Row = tuple[Frame, int, Sighting]
 
@@ -30,7 +35,8 @@ class Measurer:
     def __init__(self, mesh: Mesh, settings: Settings, calibration: Calibration | None) -> None:
         self._mesh = mesh
         self._smooth = settings.smooth
-        self._stages, self._fields = plan(settings, calibration)
+        stages, self._fields = plan(settings, calibration)
+        self._early, self._late = split_by_needs(stages, {_ROUGH_POINTS})
         self._points = TrackSmoother(_POINT_SMOOTHING)
         self._boxes = TrackSmoother(_BOX_SMOOTHING)
 
@@ -68,15 +74,35 @@ class Measurer:
         return values
 
     def _run_stages(self, rows: list[Row]) -> dict[str, np.ndarray]:
-        meshes = self._mesh.refine([seen.outline for _, _, seen in rows if seen.outline])
+        outlines = [seen.outline for _, _, seen in rows if seen.outline]
+        batch = Batch([frame for frame, _, _ in rows], [id for _, id, _ in rows], {})
+        # A caller is waiting for one frame, so a second core takes what needs no refined points.
+        # With many frames, the other threads of the pipeline are using it.
+        if self._early and batch.frames[0] is batch.frames[-1]:
+            early = helper(os.getpid()).submit(self._run_early, batch, outlines)
+            meshes = self._finished_meshes(rows, outlines)
+            early.result()
+        else:
+            self._run_early(batch, outlines)
+            meshes = self._finished_meshes(rows, outlines)
+        batch.values.update({MESH.name: meshes, BOX.name: box_around(meshes)})
+        for stage in self._late:
+            batch.values.update(stage.run(batch))
+        return batch.values
+
+    def _run_early(self, batch: Batch, outlines: list[Outline]) -> None:
+        if self._early:
+            rough = [outline.placed(outline.points[SCHEMES[66]].T).T for outline in outlines]
+            batch.values[_ROUGH_POINTS] = np.array(rough)
+        for stage in self._early:
+            batch.values.update(stage.run(batch))
+
+    def _finished_meshes(self, rows: list[Row], outlines: list[Outline]) -> np.ndarray:
+        meshes = self._mesh.refine(outlines)
         if self._smooth:
             for mesh, (frame, id, seen) in zip(meshes, rows, strict=True):
                 mesh[:] = self._points.smooth(id, frame.time, mesh.T.copy(), seen.square.side).T
-        values = {MESH.name: meshes, BOX.name: box_around(meshes)}
-        batch = Batch([frame for frame, _, _ in rows], [id for _, id, _ in rows], values)
-        for stage in self._stages:
-            values.update(stage.run(batch))
-        return values
+        return meshes
 
     def _box_alone(self, frame: Frame, id: int, seen: Sighting) -> np.ndarray:
         x, y, side, _ = seen.square

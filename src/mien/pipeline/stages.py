@@ -8,7 +8,7 @@ from mien.measures.action_units import ActionUnits
 from mien.measures.blendshapes import Blendshapes
 from mien.measures.calibration import CalibratedFace, Calibration
 from mien.measures.controls import Controls
-from mien.measures.expression import Expression
+from mien.measures.expression import Expression, ExpressionPixels
 from mien.measures.face_crop import FaceCrop
 from mien.measures.landmarks import Landmarks
 from mien.measures.pose import Pose
@@ -35,6 +35,7 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
         Signature(),
         Controls(),
         FaceCrop(),
+        ExpressionPixels(),
         CalibratedFace(calibration),
         ActionUnits(settings, calibration),
         Expression(settings, calibration),
@@ -68,3 +69,13 @@ def plan(
     added = {field.name: field for stage in stages for field in stage.adds}
     fields = (CONFIDENCE, BOX, MESH, *(added[name] for name in shown))
     return stages, {field.name: field for field in fields}
+
+
+def split_by_needs(stages: list[Stage], known: set[str]) -> tuple[list[Stage], list[Stage]]:
+    """The stages that can run from the `known` fields alone, and the rest."""
+    first: list[Stage] = []
+    for stage in stages:
+        if known.issuperset(stage.needs):
+            first.append(stage)
+            known = known | {field.name for field in stage.adds}
+    return first, [stage for stage in stages if stage not in first]

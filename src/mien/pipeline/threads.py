@@ -1,15 +1,23 @@
-"""Run a generator ahead of its reader, on a thread of its own."""
+"""The pipeline's threads."""
 
 import atexit
 import os
 import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import cache
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+@cache
+def helper(process_id: int) -> ThreadPoolExecutor:
+    """Threads for short jobs. A forked process has another id, and so gets live ones."""
+    return ThreadPoolExecutor(thread_name_prefix="mien-helper")
 
 
 def ahead(

@@ -34,6 +34,12 @@ class Outline:
         """The network's probability that the crop holds a face."""
         return (1 + math.tanh(self.logit / 2)) / 2
 
+    def placed(self, points: np.ndarray) -> np.ndarray:
+        """Points (3, n) in the crop's pixels, as the picture's."""
+        matrix = self.window.matrix(CROP_SIZE)
+        depth = points[2:] * (self.window.side / CROP_SIZE)
+        return np.concatenate([matrix[:, :2] @ points[:2] + matrix[:, 2:], depth])
+
     def turn(self) -> float:
         """How far the head is turned to either side, in degrees. A full profile reads about 60."""
         x, y, z = (self.points[_SIDES[1]] - self.points[_SIDES[0]]).tolist()
@@ -76,9 +82,7 @@ class Mesh:
                 _stack([outline.features for outline in group]),
             )
             for row, (outline, in_crop) in enumerate(zip(group, refined, strict=True), first):
-                matrix = outline.window.matrix(CROP_SIZE)
-                points[row, :2] = matrix[:, :2] @ in_crop[:2] + matrix[:, 2:]
-                points[row, 2] = in_crop[2] * (outline.window.side / CROP_SIZE)
+                points[row] = outline.placed(in_crop)
         return points.transpose(0, 2, 1)
 
 
