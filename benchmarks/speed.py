@@ -22,7 +22,7 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 // 10**6)
 """
 
 
-def compare(title: str, ours: Callable, theirs: Callable, unit: str, turns: int) -> None:
+def compare(title: str, ours: Callable, theirs: Callable, unit: str, turns: int = 1) -> None:
     """Take turns, so that a busy spell falls on both, and print the medians."""
     pairs = [(ours(), theirs()) for _ in range(turns)]
     own, peer = (statistics.median(side) for side in zip(*pairs, strict=True))
@@ -42,27 +42,23 @@ def process_milliseconds(clip: Path) -> float:
 
 def at_height(height: int, data: Path, peer: Peer) -> None:
     clip = one_face(data, height, FRAMES)
-    turns = 3 if height == 360 else 1
     compare(
         f"{height}p, one frame, against Face Landmarker",
         lambda: process_milliseconds(clip),
         lambda: float(peer.run("frame_time", clip).printed) * 1000,
         "ms",
-        turns,
     )
     compare(
         f"{height}p, file to table, against Face Landmarker",
         lambda: run(*MIEN, "analyze", clip, "-o", TABLE).seconds,
         lambda: peer.run("landmarker_table", clip, TABLE).seconds,
         "s",
-        turns,
     )
     compare(
         f"{height}p, file to table with pose alone, against FaceMesh",
         lambda: run(*MIEN, "analyze", clip, "-o", TABLE, "--measure", "pose").seconds,
         lambda: peer.run("facemesh_table", clip, TABLE).seconds,
         "s",
-        turns,
     )
 
 
@@ -83,13 +79,13 @@ def start(data: Path, peer: Peer) -> None:
 
 
 def memory(data: Path, peer: Peer) -> None:
-    clip = one_face(data, 1080, FRAMES)
-    for times in (1, 17):
+    for height, times in ((1080, 3), (360, 1), (360, 17)):
+        clip = one_face(data, height, FRAMES)
         command = (*MIEN, "analyze", repeated(clip, times), "-o", TABLE)
         result = run(sys.executable, "-c", PEAK_MEGABYTES, *command)
         frames = FRAMES * times
         print(
-            f"1080p, {frames} frames: at most {result.printed.split()[-1]} MB, "
+            f"{height}p, {frames} frames: at most {result.printed.split()[-1]} MB, "
             f"{frames / result.seconds:.0f} frames a second",
             flush=True,
         )

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 # Frames travel between threads in batches of about this many bytes, so memory stays bounded.
-_BATCH_BYTES = 12 * 2**20
+_BATCH_BYTES = 6_200_000
 _BYTES_PER_FACE = 2**19
 
 
@@ -120,11 +120,11 @@ class Analyzer:
                         yield frame, tracker.step(frame, report)
 
         def bytes_held(item: tuple[Frame, Sightings]) -> int:
-            return item[0].image.nbytes + len(item[1]) * _BYTES_PER_FACE
+            return max(item[0].image.nbytes, len(item[1]) * _BYTES_PER_FACE)
 
         watched = ((frame, lookout.watch(frame)) for frame in frames)
-        small_batches = in_batches(watched, lambda item: item[0].image.nbytes, _BATCH_BYTES / 2)
-        decoded = ahead(small_batches, 3, polite=True)
+        batches = in_batches(watched, lambda item: item[0].image.nbytes, _BATCH_BYTES)
+        decoded = ahead(batches, 4, polite=True)
         tracked = ahead(in_batches(track(decoded), bytes_held, _BATCH_BYTES), 2)
         with closing(tracked):
             for batch in tracked:

@@ -43,7 +43,7 @@ class Detector:
     """Each search gives candidates, best first. Threads may share one detector."""
 
     def __init__(self) -> None:
-        self._network = stored_network(DETECTOR, "detector")
+        self._network = stored_network(DETECTOR, "detector", any_size=True)
 
     def search_photo(self, image: np.ndarray) -> list[Detection]:
         """Faces from 25 pixels wide in a small photo, and from 40 in a large one."""
