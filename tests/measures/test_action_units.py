@@ -45,7 +45,7 @@ def test_blendshapes_are_off_by_default_and_follow_the_smile():
     smiling, shut = (
         only(portrait(name), measure="blendshapes").blendshapes for name in ("collins", "hopper")
     )
-    assert len(smiling) == 49
+    assert len(smiling) == 48
     assert 0 <= np.min([smiling, shut]) <= np.max([smiling, shut]) <= 1
     for name in ("mouthSmileLeft", "mouthSmileRight", "cheekSquintLeft"):
         assert getattr(smiling, name) > 0.5 > getattr(shut, name)

@@ -28,9 +28,11 @@ LEARNED = (
 _FROM_UNITS = dict.fromkeys(_both("cheekSquint"), 6) | dict.fromkeys(_both("noseSneer"), 9)
 _UNIT_COLUMNS = [UNITS.index(unit) for unit in _FROM_UNITS.values()]
 _NAMES = (*LEARNED, *_FROM_UNITS)
-_ALPHABETICAL = np.argsort(_NAMES)
+# The network has jawRight, but it stays near 0 even for a chin that is pulled that way.
+_SHOWN = sorted(set(_NAMES) - {"jawRight"})
+_SHOWN_COLUMNS = [_NAMES.index(name) for name in _SHOWN]
 
-BLENDSHAPES = Field.of("blendshapes", "ARKit's weights, from 0 to 1.", *sorted(_NAMES))
+BLENDSHAPES = Field.of("blendshapes", "ARKit's weights, from 0 to 1.", *_SHOWN)
 
 
 class Blendshapes:
@@ -38,7 +40,7 @@ class Blendshapes:
     adds = (BLENDSHAPES,)
 
     def __init__(self, calibration: Calibration | None) -> None:
-        self._resting = np.zeros(len(_NAMES))
+        self._resting = np.zeros(len(_SHOWN))
         if calibration:
             # The action units are calibrated already, and where the eyes looked is no baseline.
             own = [name in LEARNED and "Look" not in name for name in BLENDSHAPES.columns]
@@ -48,6 +50,6 @@ class Blendshapes:
         rotation = batch.values["rotation"].astype(np.float32)
         (logits,) = shipped_network("blendshapes")(batch.values["surface"], rotation)
         from_units = batch.values["action_units"][:, _UNIT_COLUMNS]
-        weights = np.hstack([sigmoid(logits.astype(float)), from_units])[:, _ALPHABETICAL]
+        weights = np.hstack([sigmoid(logits.astype(float)), from_units])[:, _SHOWN_COLUMNS]
         resting = batch.values["calibrated"][:, None] * self._resting
         return {"blendshapes": np.maximum(weights - resting, 0) / (1 - resting)}
