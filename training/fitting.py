@@ -1,4 +1,4 @@
-"""The training loop that every recipe shares."""
+"""The training loop of the short recipes, which need no checkpoints."""
 
 from collections.abc import Callable
 

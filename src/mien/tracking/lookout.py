@@ -12,8 +12,8 @@ from mien.tracking.looks import is_cut, scene_of
 
 # A newcomer waits less than a third of a second.
 _LONGEST_WAIT = 0.33
-# Frames further apart than this have too little in common to share a search.
-_NEXT_FRAME_SECONDS = 0.11
+# Frames further apart than this have too little in common to share a search or a look.
+NEXT_FRAME_SECONDS = 0.11
 
 
 class Report(NamedTuple):
@@ -44,7 +44,7 @@ class Lookout:
         cut = before is not None and (frame.size != self._size or is_cut(before, self._scene))
         self._size = frame.size
         search, self._pending = self._pending, None
-        if cut or step > _NEXT_FRAME_SECONDS:
+        if cut or step > NEXT_FRAME_SECONDS:
             search = self._start(frame)
         elif frame.time + step - self._searched_at > _LONGEST_WAIT:
             self._pending = self._start(frame)

@@ -3,6 +3,7 @@
 import math
 
 from mien.geometry.crops import Square
+from mien.tracking.lookout import NEXT_FRAME_SECONDS
 from mien.tracking.looks import Seen, differ_all_over, difference
 
 MEMORY_SECONDS = 10.0
@@ -13,7 +14,6 @@ _LOOK_SECONDS = 0.7
 _PATIENCE_IN_A_CROWD = 5
 
 _SOON_SECONDS = 2.5
-_NEXT_FRAME_SECONDS = 0.11
 
 # Limits on the difference of looks. One person under two ids can be joined afterwards, and two
 # under one id cannot be parted, so these lean towards a new id.
@@ -72,7 +72,7 @@ class Track:
     def _is_replaced(self, seen: Seen, change: float, gap: float) -> bool:
         """Whether a clear face changed all over between two frames, as at a cut to someone else."""
         return (
-            gap <= _NEXT_FRAME_SECONDS
+            gap <= NEXT_FRAME_SECONDS
             and change > max(_JUMP, _JUMP_OVER_USUAL * self._usual_change)
             and seen.sighting.clear
             and self._last.sighting.clear
