@@ -63,9 +63,9 @@ class RowSink:
         ids[has_face] = np.concatenate([faces.ids for faces in frames])
         arrays = [
             text_array([faces.source for faces in frames for _ in range(len(faces) or 1)]),
-            _array(np.repeat([faces.frame for faces in frames], repeats).astype(np.int64)),
-            _array(np.repeat([faces.time for faces in frames], repeats).astype(np.float64)),
-            _array(ids, has_face),
+            number_array(np.repeat([faces.frame for faces in frames], repeats).astype(np.int64)),
+            number_array(np.repeat([faces.time for faces in frames], repeats).astype(np.float64)),
+            number_array(ids, has_face),
         ]
         for field in self._fields:
             values = field.empty(len(has_face))
@@ -73,7 +73,7 @@ class RowSink:
             if field.labelled:
                 arrays.append(text_array(field.labels(values)))
             columns = np.ascontiguousarray(field.by_column(values))
-            arrays += map(_array, columns, np.isfinite(columns))
+            arrays += map(number_array, columns, np.isfinite(columns))
         self._emit(pa.RecordBatch.from_arrays(arrays, schema=self.schema))
 
 
@@ -81,13 +81,13 @@ def text_array(texts: Sequence[str | None]) -> pa.Array:
     """A column of text. Bytes of a file's name that are not text are written as escapes."""
     encoded = [(text or "").encode(errors="backslashreplace") for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    valid = np.array([text is not None for text in texts])
+    valid = np.array([text is not None for text in texts], bool)
     buffers = [_mask(valid), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
     return pa.Array.from_buffers(pa.string(), len(texts), buffers)
 
 
-def _array(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
-    # `pa.array` would import pandas, which takes as long as the rest of starting up.
+def number_array(values: np.ndarray, valid: np.ndarray | None = None) -> pa.Array:
+    """A column of numbers. `pa.array` would import pandas, which doubles the time to start."""
     mask = None if valid is None else _mask(valid)
     kind = pa.from_numpy_dtype(values.dtype)
     return pa.Array.from_buffers(kind, len(values), [mask, pa.py_buffer(values)])
