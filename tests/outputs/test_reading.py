@@ -69,7 +69,7 @@ SPREADSHEETS = {
         [n.upper().replace("_", " ") for n in rows[0][:11]] + rows[0][11:],
         *rows[1:],
     ],
-    "float ids": each_cell(lambda cell: cell + ".0" * (cell in ("0", "1"))),
+    "float ids": lambda rows: [[c + ".0" * c.isdigit() for c in row[:4]] + row[4:] for row in rows],
     "thousands": each_cell(lambda cell: {"1200": "1,200", "1020.5": "1,020.5"}.get(cell, cell)),
     "moved keys": lambda rows: [row[4:] + row[:4] for row in rows],
 }
@@ -110,7 +110,7 @@ def test_added_columns_lose_no_digit(tmp_path):
         ("a.csv", b"source,frame,time,face\ncaf\xe9,0,0,0\n", "not UTF-8"),
         ("a.jsonl", b'{"path": "a"}\n', "not a mien table"),
         ("a.jsonl", b'{"source": "a", "fra', "cannot be read as a table"),
-        ("a.jsonl", b'{"source":"a","frame":0.5,"time":0,"face":0}', "'frame' is damaged"),
+        ("a.jsonl", b'{"source":"a","frame":0.5,"time":0,"face":0}', "'frame' cannot be read"),
         ("a.parquet", b"PAR1 and no more", "cannot be read as a table"),
         ("a.xlsx", b"PK", "must end in .csv"),
     ],

@@ -9,6 +9,7 @@ import typer
 from mien.cli import models
 from mien.cli.analyze import analyze, demo
 from mien.cli.calibrate import calibrate
+from mien.cli.merge import merge
 from mien.cli.messages import print_error
 from mien.core.errors import MienError, SettingsError
 from mien.core.version import __version__
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 app.command()(demo)
 app.command()(analyze)
+app.command()(merge)
 app.command()(calibrate)
 app.add_typer(models.app, name="models")
 

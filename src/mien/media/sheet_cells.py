@@ -21,14 +21,13 @@ def read_cells(header: Header, places: list[int]) -> tuple[list[pa.Array], np.nd
     """
     named = len(header.names)
     width = max(header.row_width, max(places) + 1)
-    read = [*places, *range(named, width)]
+    read = list(dict.fromkeys([*places, *range(named, width), width - 1]))
     with reading_text(header.path):
         table, ragged = _parse(header, width, read)
-        texts = (row.text for row in ragged)
-        odd_rows = [next(csv.reader([text], delimiter=header.separator)) for text in texts]
         with header.path.open("rb") as file:
-            file.seek(-1, os.SEEK_END)
-            ends_line = file.read() in b"\r\n"
+            file.seek(max(header.path.stat().st_size - 1000, 0))
+            ending = file.read()
+    odd_rows = [_split(header, row) for row in ragged]
 
     odd_lines = np.array([row.number for row in ragged], np.int64)
     lines = np.arange(table.num_rows + len(ragged)) + header.line + 1
@@ -40,12 +39,15 @@ def read_cells(header: Header, places: list[int]) -> tuple[list[pa.Array], np.nd
         order = np.argsort(np.concatenate([np.setdiff1d(lines, odd_lines, True), odd_lines]))
         table = pa.concat_tables([table, pa.table(padded, schema=table.schema)]).take(order)
 
+    last_cell = table[str(width - 1)][-1].as_py() if len(table) else ""
+    if "\n" in last_cell and b'"' not in ending.rstrip()[-2:]:
+        raise _unclosed(header, lines[-1])
     columns = [_trimmed(column) for column in table.columns]
-    for surplus in columns[len(places) :]:
-        if surplus.null_count < len(surplus):
+    for place, surplus in zip(read, columns, strict=True):
+        if place >= named and surplus.null_count < len(surplus):
             raise _too_long(header, lines[pc.index(surplus.is_valid(), True).as_py()])
     last_is_short = bool(ragged) and odd_lines[-1] == lines[-1] and len(odd_rows[-1]) < named
-    return columns[: len(places)], lines, last_is_short and not ends_line
+    return columns[: len(places)], lines, last_is_short and ending[-1:] not in b"\r\n"
 
 
 def _parse(header: Header, width: int, read: list[int]) -> tuple[pa.Table, list[Any]]:
@@ -84,6 +86,17 @@ def _parse(header: Header, width: int, read: list[int]) -> tuple[pa.Table, list[
     if ragged and ragged[0].number == header.line:
         return table, ragged[1:]
     return table.slice(1), ragged
+
+
+def _split(header: Header, row: Any) -> list[str]:
+    try:
+        return next(csv.reader([row.text], delimiter=header.separator, strict=True))
+    except csv.Error as error:
+        raise _unclosed(header, row.number) from error
+
+
+def _unclosed(header: Header, line: int) -> InputError:
+    return InputError(header.path, f"line {line} opens a quote that does not close with its cell")
 
 
 def _trimmed(column: pa.ChunkedArray) -> pa.Array:

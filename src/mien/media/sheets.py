@@ -66,6 +66,11 @@ class Sheet:
         columns = {name: column.filter(keep) for name, column in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[keep])
 
+    def emptied(self, name: str, rows: np.ndarray) -> "Sheet":
+        """The sheet with a column's cells empty where `rows` is true."""
+        cells = pc.if_else(rows, None, self.texts(name))
+        return replace(self, columns=self.columns | {self._own(name): cells})
+
     def texts(self, name: str) -> pa.Array:
         """A column as it is written, so `001` stays `001`. Empty cells are null."""
         if name not in self:
@@ -94,7 +99,11 @@ class Sheet:
         cells = self.texts(name)
         if pc.any(pc.match_substring_regex(cells, r"^(0\d+|\d{16,})$")).as_py():
             return cells
-        plain = plain_digits(cells, self._mark(name))
+        mark = self._mark(name)
+        # A column of words shows itself in a sample, which saves respelling all of it.
+        if first_non_number(plain_digits(_sample(cells), mark)) is not None:
+            return cells
+        plain = plain_digits(cells, mark)
         return _finite(plain) if first_non_number(plain) is None else cells
 
     def require(self, name: str, values: pa.Array) -> pa.Array:

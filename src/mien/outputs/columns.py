@@ -28,7 +28,7 @@ def identify(
     spellings = {_letters(name): name for name in known}
     columns = []
     for name in names:
-        key, proper = name_key(name), spellings.get(_letters(name))
+        key, proper = name_key(name), name if name in known else spellings.get(_letters(name))
         if proper and (proper == name or proper not in names):
             columns.append((proper, known[proper]))
         elif re.fullmatch(r"[xyz]_\d+", key):
@@ -36,6 +36,11 @@ def identify(
         else:
             columns.append((name, None))
     return columns
+
+
+def is_declared(name: str) -> bool:
+    """Whether mien writes a column of this name, with some setting."""
+    return identify([name], {})[0][1] is not None
 
 
 def _letters(name: str) -> str:

@@ -17,6 +17,7 @@ from mien.outputs.formulas import unguarded
 from mien.outputs.tables import METADATA_KEY, TABLE_FORMAT, metadata_path
 
 _NEVER_EMPTY = ("source", "frame", "time")
+_PLAIN = (pa.types.is_floating, pa.types.is_integer, pa.types.is_boolean)
 _Record = dict[str, Any]
 
 
@@ -103,12 +104,14 @@ def _conformed(path: Path, table: pa.Table, record: _Record, narrow: bool = Fals
         values = table.column(at)
         if pa.types.is_floating(values.type):
             values = pc.if_else(pc.is_finite(values), values, None)
-        if kind is None and narrow:
+        if kind is None and not any(test(values.type) for test in _PLAIN):
+            kind = pa.string()  # Categories, dates and the like, so that every format holds them.
+        elif kind is None and narrow:
             values = _narrowed(values)
         try:
             columns[name] = values.cast(kind, safe=kind == pa.int64()) if kind else values
         except pa.ArrowException as error:
-            raise InputError(path, f"column {name!r} is damaged: {error}") from error
+            raise InputError(path, f"column {name!r} cannot be read: {error}") from error
         if name in _NEVER_EMPTY and values.null_count:
             row = pc.index(values.is_null(), True).as_py() + 1
             raise InputError(path, f"row {row}: column {name!r} needs a value")

@@ -1,5 +1,7 @@
 """Write the table as CSV, Parquet or JSON Lines, with a record of how it was made."""
 
+import csv
+import io
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,7 +16,6 @@ from mien.outputs.rows import text_array
 TABLE_FORMAT = 1
 METADATA_KEY = "mien"
 
-_FORMULA_STARTS = tuple("=+-@\t\r\n ")
 _CELLS_PER_GROUP = 500_000
 _CELLS_PER_JSON_SLICE = 50_000
 
@@ -73,15 +74,20 @@ def _write_parquet(file: Any, schema: pa.Schema, groups: Iterable[pa.Table]) -> 
 def _write_csv(file: Any, schema: pa.Schema, groups: Iterable[pa.Table]) -> None:
     import pyarrow.csv
 
-    options = pyarrow.csv.WriteOptions(quoting_header="none")
+    from mien.outputs.formulas import guarded
+
+    # Arrow quotes all of the names or none, and a plain header is easier on other programs.
+    header = io.StringIO()
+    csv.writer(header).writerow(guarded("", text_array(schema.names)).to_pylist())
+    file.write(header.getvalue().removesuffix("\r\n").encode() + b"\n")
+    options = pyarrow.csv.WriteOptions(include_header=False)
     with pyarrow.csv.CSVWriter(file, schema, write_options=options) as writer:
         for group in groups:
-            # With "./" in front, a path names the same file and is no formula.
-            paths = [
-                f"./{path}" if path.startswith(_FORMULA_STARTS) else path
-                for path in group["source"].to_pylist()
+            columns = [
+                guarded(name, column) if column.type == pa.string() else column
+                for name, column in zip(schema.names, group.columns, strict=True)
             ]
-            writer.write_table(group.set_column(0, "source", text_array(paths)))
+            writer.write_table(pa.Table.from_arrays(columns, schema=schema))
 
 
 def _write_jsonl(file: Any, schema: pa.Schema, groups: Iterable[pa.Table]) -> None:
