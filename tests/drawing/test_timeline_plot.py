@@ -68,9 +68,11 @@ def test_a_brief_track_in_a_long_source_fills_its_plot():
 
 
 def test_a_span_in_which_the_face_is_absent_is_empty():
-    face = timeline(np.arange(10) / 10, yaw=1, au12=1)
+    face = timeline(np.arange(10) / 10, yaw=1, au12=1, smile=0)
     for span in (TimeAxis(5, 6), TimeAxis(5, 600)):
-        assert pieces(plot_timeline(face, span).axes[1]) == []
+        events, pose, *_ = plot_timeline(face, span).axes
+        assert pieces(pose) == []
+        assert texts(events) == ["not measured", "in view", "smile"]
 
 
 def test_users_text_is_not_read_as_a_formula():

@@ -39,6 +39,13 @@ def test_a_saved_recording_has_the_same_summary(study, tmp_path, suffix):
     assert loaded.problem == "a.mp4: damaged"
 
 
+def test_the_order_of_the_rows_does_not_matter():
+    table = rows(TIMES, smile=during(TIMES, (2, 4)))
+    shuffled = recording(table.sample(frac=1, random_state=0))
+    pd.testing.assert_frame_equal(shuffled.events(), recording(table).events())
+    pd.testing.assert_frame_equal(shuffled.summary(), recording(table).summary())
+
+
 def test_with_no_face_the_summary_keeps_its_columns(study):
     empty = recording(rows(TIMES, face=None))
     assert len(empty.summary()) == len(empty.events()) == 0

@@ -13,7 +13,7 @@ from mien.drawing.time_axis import TimeAxis
 from mien.series import bins
 from mien.series.timeline import Timeline
 
-_BRIEF_SECONDS = 1.0
+_BRIEF_SECONDS = 2.0
 _BAR_HEIGHT = 0.7
 _LEAST_BAR = 0.15
 _FITTED, _BOXED = "#66758a", "#ecc45c"
@@ -37,7 +37,7 @@ def draw_curve(
 ) -> None:
     """A line that stops at each gap. In a long plot, each interval's mean within its range."""
     values = timeline.values[column]
-    shown = np.isfinite(values) & (timeline.ends >= time.start) & (timeline.starts <= time.end)
+    shown = np.isfinite(values) & time.shows(timeline)
     starts, ends, values = timeline.starts[shown], timeline.ends[shown], values[shown]
     if time.interval:
         lowest, highest = bins.extremes(starts, values, time.edges)
@@ -101,7 +101,7 @@ def draw_spans(axes: Axes, row: int, spans: np.ndarray, time: TimeAxis, colour: 
         # The outline keeps the briefest event visible.
         bars = list(zip(starts, ends - starts, strict=True))
         axes.broken_barh(bars, (row + (1 - _BAR_HEIGHT) / 2, _BAR_HEIGHT), color=colour, lw=0.4)
-        return f"{len(spans)}"
+        return "once" if len(spans) == 1 else f"{len(spans)} times"
     # Widened until visible, an hour's blinks would run together and read as eyes kept shut.
     if np.median(ends - starts) < _BRIEF_SECONDS:
         counts, _ = np.histogram(np.maximum(starts, time.start), time.edges)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 
+from mien.series.timeline import Timeline
+
 # Up to here a blink is about a pixel wide, and every frame is drawn.
 _LONGEST_IN_FULL = 120.0
 _COLUMNS_IN_FULL = 1500
@@ -35,6 +37,10 @@ class TimeAxis:
         # The last interval stops with the plot, or what lies beyond would count as a gap.
         count = math.ceil((self.end - self.start) / self.interval - 1e-6)
         return np.append(self.start + self.interval * np.arange(count, dtype=float), self.end)
+
+    def shows(self, timeline: Timeline) -> np.ndarray:
+        """Which of its rows reach into this stretch."""
+        return (timeline.ends > self.start) & (timeline.starts <= self.end)
 
     def label(self, axes: Axes) -> None:
         """Put ticks at round times: in seconds for a short clip, and else as a clock."""

@@ -16,7 +16,7 @@ _HEADING, _TITLE, _FOOT = 0.35, 0.36, 0.35
 _EVENT_ROW, _SHADE_ROW, _ANGLES, _SHARES = 0.24, 0.15, 1.0, 0.6
 
 _LEAST_DEGREES = 10
-_LONGEST_LABEL = 26
+_LONGEST_LABEL = 20
 
 
 def default_time_axis(timeline: Timeline) -> TimeAxis:
@@ -94,17 +94,19 @@ def _draw_events(
     for row, (name, kind) in enumerate(kinds.items(), 1):
         spans = timeline.events.get(name, np.empty((0, 2)))
         amount = lanes.draw_spans(axes, row, spans, time, kind.colour)
-        _beside(axes, row, amount, right=True)
-    _name_rows(axes, ["in view", *(kind.label for kind in kinds.values())])
+        looked_for = (known[row - 1] & time.shows(timeline)).any()
+        _beside(axes, row, amount if looked_for else "not measured", right=True)
+    _name_rows(
+        axes, ["in view", *(shortened(kind.label, _LONGEST_LABEL) for kind in kinds.values())]
+    )
     _title(axes, "Events", f"in each {time.interval:g} s" if time.interval else "")
 
 
 def _draw_curves(axes: Axes, timeline: Timeline, panel: Panel, time: TimeAxis) -> None:
     for (column, label), colour in zip(panel.labels.items(), panel.colours, strict=True):
         lanes.draw_curve(axes, timeline, column, time, label, colour)
-    shown = (timeline.ends >= time.start) & (timeline.starts <= time.end)
     values = np.array([timeline.values[column] for column in panel.labels])
-    largest = np.abs(values[np.isfinite(values) & shown]).max(initial=0)
+    largest = np.abs(values[np.isfinite(values) & time.shows(timeline)]).max(initial=0)
     if panel.angles:
         reach = _LEAST_DEGREES * max(int(np.ceil(largest / _LEAST_DEGREES)), 1)
         limits = (-1.1 * reach, 1.1 * reach)
@@ -150,9 +152,7 @@ def _beside(axes: Axes, row: int, text: str, right: bool = False) -> None:
     style = literal(color=MUTED, ha="left") if right else literal(ha="right")
     place, offset = (int(right), row + 0.5), (6 if right else -6, 0)
     frame = axes.get_yaxis_transform()
-    axes.annotate(
-        shortened(text, _LONGEST_LABEL), place, offset, frame, "offset points", va="center", **style
-    )
+    axes.annotate(text, place, offset, frame, "offset points", va="center", **style)
 
 
 def _title(axes: Axes, title: str, unit: str) -> None:

@@ -13,6 +13,13 @@ _SUMMARY_TYPES = {
 }
 
 
+def in_order(table: pa.Table) -> pa.Table:
+    """Each source's rows together and by time, as they were before a spreadsheet sorted them."""
+    sources, _ = pd.factorize(table["source"].to_pandas())
+    order = np.lexsort((table["time"].to_numpy(), sources))
+    return table if (np.diff(order) > 0).all() else table.take(order)
+
+
 def timelines_of(table: pa.Table, events: pa.Table) -> list[Timeline]:
     """Each face with its events, in the order of the sources and then by id."""
     names = [name for name in ("confidence", *PLOTTED_COLUMNS) if name in table.column_names]

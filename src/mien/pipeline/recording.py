@@ -104,8 +104,9 @@ class Recording:
     @cached_property
     def _events(self) -> "pyarrow.Table":
         from mien.outputs.events import event_table
+        from mien.outputs.timelines import in_order
 
-        return event_table(self._table)
+        return event_table(in_order(self._table))
 
     @cached_property
     def _timelines(self) -> list[Timeline]:
