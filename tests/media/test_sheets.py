@@ -33,11 +33,19 @@ def test_labels_stay_text_and_short_rows_keep_their_place(sheet):
         ("a;b\n1.234.567;0\n1.234;0\n", [1234567, 1234]),
         ("a\tb\n1 234,5\t0\n-1,5E-03\t0\n", [1234.5, -0.0015]),
         ('a,b\n"1,234.5",0\n\N{MINUS SIGN}2,0\n+.5,0\n', [1234.5, -2, 0.5]),
+        ("a;b\n(1,5);0\n2,5-;0\n\uff13;0\n#DIV/0!;0,5\n", [-1.5, -2.5, 3, None]),
         ("a|b\rNaN|0\r#N/A|0\rinf|0\r|0\r3|0", [None, None, None, None, 3]),
     ],
 )
 def test_numbers_as_people_spell_them(sheet, text, numbers):
     assert sheet(text).numbers("a").to_pylist() == numbers
+
+
+@pytest.mark.parametrize("last_row", [b"\xe9,1", b"\xe9"])
+def test_another_encoding_is_named_however_late_it_shows(tmp_path, last_row):
+    (tmp_path / "a.csv").write_bytes(b"a,b\n" + b"1,2\n" * 9000 + last_row + b"\n")
+    with pytest.raises(InputError, match="not UTF-8"):
+        read_sheet(tmp_path / "a.csv", ["a"])
 
 
 def test_whole_numbers_keep_every_digit(sheet):

@@ -108,6 +108,7 @@ def test_added_columns_lose_no_digit(tmp_path):
         ("a.csv", b"source,frame,time,face\na,0,0,0\na,1,0,5,0\n", "line 3 has more cells"),
         ("a.csv", b"source,frame,time,face,face\n", "2 columns named 'face'"),
         ("a.csv", b"source,frame,time,face\ncaf\xe9,0,0,0\n", "not UTF-8"),
+        ("a.csv", b"source,frame,time,face\na,1,2,0\nTotal,1,2,0\n", "line 3: 'Total'.*summary"),
         ("a.jsonl", b'{"path": "a"}\n', "not a mien table"),
         ("a.jsonl", b'{"source": "a", "fra', "cannot be read as a table"),
         ("a.jsonl", b'{"source":"a","frame":0.5,"time":0,"face":0}', "'frame' cannot be read"),

@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pyarrow as pa
 import pytest
@@ -134,6 +135,7 @@ def tobii(unit=" [\N{MICRO SIGN}s]", recordings=("R1",)):
     ("export", "options"),
     [
         (tobii(), {}),
+        ((tobii()[0], [re.sub("Mouse|Eye Tracker", "", row) for row in tobii()[1]]), {}),
         (tobii(unit=""), {"time_unit": "us"}),
         (tobii(recordings=["R1", "R2"]), {"recording": "R2"}),
     ],
@@ -157,6 +159,7 @@ def test_tobii_has_other_rows_and_a_validity_for_each_eye(join, export, options)
         (("time,timestamp,x", ["1,2,3"]), {}, "pick one with --time-column"),
         (("time_s,x", []), {}, "has no samples"),
         (("time_s,x", ["1,2", ",3"]), {}, "line 3: column 'time_s' needs a value"),
+        (("t_s,x", ["0,1.5", "1,ca. 2", "2,2.5"]), {}, "line 3: 'ca. 2' .* is not a number"),
         (plain(), {"offset": 60}, "from 60 to 60.4 s of the video.*--offset"),
         (plain(), {"offset": float("nan")}, "finite"),
         (plain(), {"time_unit": "min"}, "--time-unit is one of"),

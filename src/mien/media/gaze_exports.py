@@ -13,6 +13,7 @@ from mien.core.errors import InputError
 from mien.media.gaze_clock import check_unit, is_time_name, read_seconds, words
 from mien.media.gaze_formats import MIN_CONFIDENCE, Plain, format_of, matching
 from mien.media.sheet_header import Header, find_header, name_key
+from mien.media.sheet_numbers import mostly_fractions
 from mien.media.sheets import Sheet
 
 
@@ -119,7 +120,11 @@ def _data(sheet: Sheet, kind: Plain, name: str) -> pa.Array:
     if re.fullmatch(kind.quality, words(name)):
         return sheet.values(name)
     # Emptied before they are read, since a tracker may write a word in place of a lost number.
-    return sheet.emptied(name, ~kind.valid(sheet, name)).values(name)
+    sheet = sheet.emptied(name, ~kind.valid(sheet, name))
+    values = sheet.values(name)
+    # One spoilt cell is reported, and does not turn a column of measurements into text.
+    spoilt = values.type == pa.string() and mostly_fractions(values)
+    return sheet.numbers(name) if spoilt else values
 
 
 def _valid(sheet: Sheet, kind: Plain, joined: list[str]) -> np.ndarray:

@@ -99,10 +99,10 @@ class TobiiProLab(Plain):
     bookkeeping = "sensor|event|recording_name"
 
     def streams(self, sheet: Sheet) -> Iterator[tuple[str, Sheet]]:
-        if "sensor" in sheet:
+        if _says(sheet, "sensor").any():
             yield "", sheet.where(_says(sheet, "sensor", "eye.?tracker"))
-        elif "validity left" in sheet or "validity right" in sheet:
-            yield "", sheet.where(_says(sheet, "validity left") | _says(sheet, "validity right"))
+        elif (judged := _says(sheet, "validity left") | _says(sheet, "validity right")).any():
+            yield "", sheet.where(judged)
         else:
             yield "", sheet.where(~_says(sheet, "event"))
 

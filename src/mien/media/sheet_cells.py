@@ -65,6 +65,7 @@ def _parse(header: Header, width: int, read: list[int]) -> tuple[pa.Table, list[
             pa.OSFile(os.fsencode(header.path)),
             pyarrow.csv.ReadOptions(
                 use_threads=False,  # With threads, a row that is set aside has no number.
+                encoding="utf-8-sig",
                 block_size=4 * MAX_LINE,
                 skip_rows=header.line - 1,
                 column_names=[str(place) for place in range(width)],
@@ -80,8 +81,7 @@ def _parse(header: Header, width: int, read: list[int]) -> tuple[pa.Table, list[
             ),
         )
     except pa.ArrowInvalid as error:
-        cause = 'is not UTF-8 text; save it as "CSV UTF-8"' if "UTF8" in str(error) else None
-        raise InputError(header.path, cause or f"is damaged: {str(error)[:200]}") from error
+        raise InputError(header.path, f"is damaged: {str(error)[:200]}") from error
     # The header is read as a row, because Arrow refuses a file with nothing after what it skips.
     if ragged and ragged[0].number == header.line:
         return table, ragged[1:]

@@ -3,7 +3,8 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_NO_VALUE = r"(?i)^(-?nan|[-+]?inf(inity)?|#?n/?a|null|none|[-\x{2013}\x{2014}])$"
+_FORMULA_FAILED = r"#n/a|#[a-z/0]+[!?]"
+_NO_VALUE = rf"(?i)^(-?nan|[-+]?inf(inity)?|n/?a|null|none|\p{{Pd}}|{_FORMULA_FAILED})$"
 _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _SPACES = r" '\x{2019}\x{a0}\x{202f}"
 
@@ -26,7 +27,9 @@ def plain_digits(cells: pa.Array, mark: str) -> pa.Array:
         plain = pc.replace_substring(cells, ",", ".") if mark == "," else cells
         if _all_numbers(plain):
             return plain
-    cells = pc.replace_substring(cells, "\N{MINUS SIGN}", "-")
+    cells = pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "\N{MINUS SIGN}", "-")
+    # Two of a spreadsheet's formats for negative numbers: (1.5) and 1.5-
+    cells = pc.replace_substring_regex(cells, r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$", r"-\1\2")
     grouped = rf"^[-+]?[1-9]\d{{0,2}}([{between}{_SPACES}]\d{{3}})+([{mark}]\d*)?$"
     ungrouped = pc.replace_substring_regex(cells, f"[{between}{_SPACES}]", "")
     cells = pc.if_else(pc.match_substring_regex(cells, grouped), ungrouped, cells)
@@ -39,6 +42,11 @@ def first_non_number(plain: pa.Array) -> int | None:
     if _all_numbers(plain):
         return None
     return pc.index(pc.match_substring_regex(plain, _PLAIN), False).as_py()
+
+
+def mostly_fractions(cells: pa.Array) -> bool:
+    """Whether this is a column of measurements, even if some cells are not numbers."""
+    return 2 * _count(cells, r"^-?\d+[.,]\d+$") > len(cells) - cells.null_count
 
 
 def holds(cells: pa.Array, letter: str) -> bool:

@@ -17,6 +17,7 @@ from mien.outputs.formulas import unguarded
 from mien.outputs.tables import METADATA_KEY, TABLE_FORMAT, metadata_path
 
 _NEVER_EMPTY = ("source", "frame", "time")
+_SUMMARY = r"^((grand |sub)?totals?|sum|average|mean):?$"
 _PLAIN = (pa.types.is_floating, pa.types.is_integer, pa.types.is_boolean)
 _Record = dict[str, Any]
 
@@ -46,6 +47,9 @@ def _read_csv(path: Path) -> tuple[pa.Table, _Record]:
     sheet = Sheet.below(find_header(path, set(KEYS).issubset, wanted))
     if sheet.cut_short:
         raise InputError(path, f"is cut short: it stops within line {sheet.lines[-1]}")
+    summary = pc.match_substring_regex(sheet.texts("source"), _SUMMARY, ignore_case=True)
+    if (row := pc.index(summary, True).as_py()) >= 0:
+        raise sheet.problem("source", row, "is a spreadsheet's summary, not a frame; delete it")
     names = unguarded("", pa.array(list(sheet.columns))).to_pylist()
     columns = {}
     for own, (name, kind) in zip(sheet.columns, _identified(path, names, record), strict=True):
