@@ -11,6 +11,7 @@ from mien.cli.analyze import analyze, demo
 from mien.cli.calibrate import calibrate
 from mien.cli.merge import merge
 from mien.cli.messages import print_error
+from mien.cli.report import report
 from mien.core.errors import MienError, SettingsError
 from mien.core.version import __version__
 
@@ -22,6 +23,7 @@ app = typer.Typer(
 )
 app.command()(demo)
 app.command()(analyze)
+app.command()(report)
 app.command()(merge)
 app.command()(calibrate)
 app.add_typer(models.app, name="models")
