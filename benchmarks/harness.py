@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from training.datasets import REPOSITORY, parser
+from training.datasets import parser
+from training.places import REPOSITORY
 
 SCRATCH = REPOSITORY / "build" / "benchmarks"
 MIEN = (sys.executable, "-m", "mien")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mien.models.network import Network
-from training.datasets import WEIGHTS
+from training.places import WEIGHTS
 
 
 def test_the_shipped_weights_are_small():

@@ -1,3 +1,5 @@
 """One seeded recipe for each weight file that mien ships."""
 
-import mien  # noqa: F401 - before ONNX Runtime is imported, this turns its telemetry off
+import os
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Some recipes import ONNX Runtime before mien.

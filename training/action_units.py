@@ -7,7 +7,6 @@ expressions in which FACS expects it from the rest. Units that a distance define
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 import torch
 from scipy.special import expit, logit
@@ -16,13 +15,14 @@ from torch.nn import functional
 
 from mien.measures.action_units import UNITS
 from mien.measures.expression import CLASSES
-from training.augmentation import varied_crop
+from training.augmentation import varied
 from training.datasets import parser
 from training.distances import DISTANCES, distance_matrix
 from training.export import export, fixed_linear
 from training.expression_data import Samples, load_samples
-from training.expression_pixels import unit as convolution
 from training.fitting import fit
+from training.layers import unit as convolution
+from training.torch_images import DEVICE
 
 SEED = 0
 STEPS = 3600
@@ -155,12 +155,10 @@ def train(network: UnitNetwork, samples: Samples, labels: np.ndarray) -> None:
     # Resting studio faces, at every pose, teach that build and pose are not action.
     chances = rarity * np.where(samples.source == "ferplus", 1, 8) * ~samples.held_out
     learned = torch.tensor([one.part is not None for one in DEFINITIONS.values()])
+    faces = torch.from_numpy(samples.wide_crops()).to(DEVICE)
 
     def loss_of(rows: np.ndarray) -> torch.Tensor:
-        faces = [varied_crop(samples.images[row], samples.windows[row], random) for row in rows]
-        scores = network(
-            torch.from_numpy(np.array(faces)), torch.from_numpy(samples.surfaces[rows])
-        )
+        scores = network(varied(faces[rows]).cpu(), torch.from_numpy(samples.surfaces[rows]))
         targets = torch.from_numpy(labels[rows])
         return functional.binary_cross_entropy_with_logits(scores[:, learned], targets[:, learned])
 
@@ -190,7 +188,6 @@ def set_scale(network: UnitNetwork, samples: Samples, labels: np.ndarray) -> Non
 def main() -> None:
     root = parser(__doc__).parse_args().data
     torch.set_num_threads(1)
-    cv2.setNumThreads(1)
     torch.manual_seed(SEED)
     samples, matrix = load_samples(root), distance_matrix(root)
     network = UnitNetwork(matrix, samples.surfaces).to(memory_format=torch.channels_last)

@@ -1,38 +1,31 @@
 """Show the networks each training face under other conditions."""
 
-import cv2
-import numpy as np
+import torch
 
-from mien.geometry.crops import Square
-from mien.measures.face_crop import SIZE, face_crop
+from training.torch_images import Dice, blurred, centred_grid, sample, shading
+
+SIZE = 48
+WIDE = 56  # Training faces are cut with a margin, so that the crop can move.
 
 
-def varied_crop(image: np.ndarray, window: Square, random: np.random.Generator) -> np.ndarray:
-    """The pipeline's crop under another pose, light, focus and occlusion."""
-    x, y, zoom, tilt = random.normal(0, (0.025, 0.025, 0.05, 0.07))
-    side = window.side
-    moved = Square(
-        window.x + x * side, window.y + y * side, side * np.exp(zoom), window.tilt + tilt
-    )
-    face = face_crop(image, moved).astype(np.float32) / 255
-    if random.random() < 0.5:
-        face = np.ascontiguousarray(face[:, ::-1])
-    if random.random() < 0.4:
-        corners = np.float32([[0, 0], [SIZE, 0], [SIZE, SIZE], [0, SIZE]])
-        turned = corners + random.normal(0, 2, (4, 2)).astype(np.float32)
-        view = cv2.getPerspectiveTransform(corners, turned)
-        face = cv2.warpPerspective(face, view, (SIZE, SIZE), borderMode=cv2.BORDER_REPLICATE)
-    face **= np.exp(random.normal(0, 0.3))
-    ramp = np.linspace(-1, 1, SIZE, dtype=np.float32)
-    across, down = random.normal(0, 0.15, 2).tolist()
-    face *= (1 + across * ramp + down * ramp[:, None]) * random.uniform(0.5, 1.1)
+def varied(faces: torch.Tensor) -> torch.Tensor:
+    """Wide crops (n, 56, 56) as the pipeline's, under another pose, light, focus and occlusion."""
+    dice = Dice(len(faces))
+    x, y = centred_grid(SIZE, SIZE)
+    faces = sample(faces.float(), *_moved(x, y, dice)).clamp(0, 255) / 255
+    faces = faces ** dice.normal(0.3).exp() * shading(faces, 3, dice.uniform(0, 0.25))
+    faces = faces * dice.uniform(0.5, 1.1)
     # Below 0 this sharpens: a large photo scaled down is crisper than one of FER+'s.
-    softness = random.uniform(-1.6, 1.0)
-    face += softness * (cv2.GaussianBlur(face, (0, 0), random.uniform(0.5, 1.1)) - face)
-    if random.random() < 0.35:
-        (left, top), (width, height) = random.integers(-4, SIZE - 6, 2), random.integers(8, 22, 2)
-        face[max(top, 0) : top + height, max(left, 0) : left + width] = random.uniform(
-            0, face.max()
-        )
-    face += random.standard_normal(face.shape, np.float32) * random.uniform(0, 0.015)
-    return face.clip(0, 1) * 255
+    faces = torch.lerp(faces, blurred(faces, dice.uniform(0.5, 1.1)), dice.uniform(-2, 1))
+    across, down = ((one - dice.uniform(-22, 22)).abs() < dice.uniform(4, 11) for one in (x, y))
+    cover = faces.amax(dim=(1, 2), keepdim=True) * dice.uniform(0, 1)
+    faces = torch.lerp(faces, cover, (across & down) * dice.chance(0.35))
+    return (faces + torch.randn_like(faces) * dice.uniform(0, 0.015)).clamp(0, 1) * 255
+
+
+def _moved(x: torch.Tensor, y: torch.Tensor, dice: Dice) -> tuple[torch.Tensor, torch.Tensor]:
+    turned = dice.chance(0.4)
+    x = x * (1 - 2 * dice.chance(0.5)) * (1 + turned * dice.normal(0.05))
+    depth = 1 + turned * (x * dice.normal(0.002) + y * dice.normal(0.002))
+    zoom, tilt = dice.normal(0.05).exp() / depth, dice.normal(0.07)
+    return (x - tilt * y) * zoom + dice.normal(1.2), (y + tilt * x) * zoom + dice.normal(1.2)

@@ -14,8 +14,9 @@ from benchmarks.harness import command_line
 from mien.geometry.crops import Square, crop
 from mien.media.photo import write_photo
 from mien.tracking.finder import Finder
-from training.datasets import CACHE, fit_mesh
+from training.datasets import fit_mesh
 from training.expression_data import Samples, load_samples
+from training.places import CACHE
 
 SEED = 0
 FERPLUS_FACES = 6000

@@ -13,10 +13,7 @@ import pandas as pd
 from mien.media.photo import read_photo
 from mien.tracking.finder import Finder
 from mien.tracking.tracker import find_in_photo
-
-REPOSITORY = Path(__file__).parent.parent
-CACHE = REPOSITORY / "build" / "training"
-WEIGHTS = REPOSITORY / "src" / "mien" / "weights"
+from training.places import CACHE
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

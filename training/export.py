@@ -12,11 +12,14 @@ from onnxruntime import quantization
 from torch import nn
 
 from mien.measures.action_units import UNITS
+from mien.measures.eye_pixels import HEIGHT, WIDTH
 from mien.measures.face_crop import SIZE
-from training.datasets import WEIGHTS
+from training.places import WEIGHTS
 
 EXAMPLES = {
     "crop": torch.zeros(2, SIZE, SIZE, dtype=torch.uint8),
+    "eyes": torch.zeros(2, 2, HEIGHT, WIDTH, dtype=torch.uint8),
+    "head": torch.zeros(2, 2),
     "surface": torch.zeros(2, 478, 3),
     "rotation": torch.zeros(2, 3, 3),
     "pixel_logits": torch.zeros(2, 9),

@@ -18,7 +18,7 @@ from mien.models.network import shipped_network
 from training.datasets import parser
 from training.export import export, quantize
 from training.expression_data import Samples, draw_chances, load_samples
-from training.expression_pixels import CHECKPOINT, HIDDEN, PixelNetwork, loss_of, predict
+from training.expression_pixels import CHECKPOINT, HIDDEN, PixelNetwork, loss_of
 from training.fitting import fit
 from training.mirror import mirrored
 from training.surface_features import SurfaceFeatures, perceptron
@@ -91,7 +91,7 @@ class PixelHalf(nn.Module):
         self.pixels = network
 
     def forward(self, crop: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        return self.pixels(crop.float()[:, None])
+        return self.pixels(crop.float())
 
 
 class ExpressionNetwork(nn.Module):
@@ -114,9 +114,10 @@ def train_geometry(samples: Samples, reflected: np.ndarray) -> GeometryNetwork:
     random = np.random.default_rng(SEED)
     both = torch.from_numpy(np.stack([samples.surfaces, reflected]))
     network = GeometryNetwork(both[:, ~samples.held_out][:, ::3].flatten(0, 1).numpy())
+    targets = torch.from_numpy(samples.targets())
 
     def loss(rows: np.ndarray) -> torch.Tensor:
-        return loss_of(network(both[random.integers(2, size=len(rows)), rows])[1], samples, rows)
+        return loss_of(network(both[random.integers(2, size=len(rows)), rows])[1], targets[rows])
 
     fit(network, loss, draw_chances(samples), STEPS, random, batch=256, decay=0.1)
     return network
@@ -155,7 +156,7 @@ def fit_blend(network: ExpressionNetwork, pixels: PixelNetwork, samples: Samples
     rows = np.flatnonzero(samples.held_out)
     crops, surfaces, units = map(torch.from_numpy, inputs_of(samples, rows).values())
     with torch.no_grad():
-        seen = torch.from_numpy(predict(pixels, crops.numpy())[1])
+        seen = torch.cat([pixels.eval()(part.float())[1] for part in crops.split(256)])
         opinions = seen, network.geometry(surfaces)[1], network.units(units)
     voted, smiled = (samples.source[rows] == name for name in ("ferplus", "genki"))
     majority = torch.from_numpy(samples.votes[rows][voted].argmax(axis=1))
@@ -178,7 +179,7 @@ def main() -> None:
     samples = load_samples(root)
     geometry = train_geometry(samples, mirrored(samples.surfaces, root))
     network, pixels = ExpressionNetwork(geometry), PixelNetwork()
-    pixels.load_state_dict(torch.load(CHECKPOINT)[1])
+    pixels.load_state_dict(torch.load(CHECKPOINT))
     fit_units(network.units, samples)
     fit_blend(network, pixels, samples)
     export(network, "expression", ["pixel_logits", "surface", "unit_logits"], ["hidden", "logits"])

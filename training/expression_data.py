@@ -1,17 +1,24 @@
-"""The faces that train the networks, with their targets."""
+"""The faces that train the networks, with their targets.
+
+`python -m training.expression_data DATA` packs them for `expression_pixels`.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pandas as pd
 
 from mien.core.schemes import SCHEMES
-from mien.geometry.crops import Square
+from mien.geometry.crops import Square, crop
 from mien.geometry.shape_model import shipped_shape_model
 from mien.measures.expression import CLASSES
-from mien.measures.face_crop import face_crop, face_window
-from training.datasets import Dataset
+from mien.measures.face_crop import SIZE, face_crop, face_window
+from mien.measures.placement import placements
+from training.augmentation import WIDE
+from training.datasets import Dataset, parser
+from training.expression_pixels import FACES
 
 # How often a photo is drawn, beside one of FER+'s.
 DRAW_WEIGHTS = {"ferplus": 1.0, "genki": 1.2, "london": 4.0, "pointing04": 1.5}
@@ -38,6 +45,20 @@ class Samples:
         """The pipeline's own crops of some faces."""
         return np.array([face_crop(self.images[row], self.windows[row]) for row in rows])
 
+    def wide_crops(self) -> np.ndarray:
+        """Every face's crop with a margin, for `augmentation.varied`."""
+        wide = (window._replace(side=window.side * WIDE / SIZE) for window in self.windows)
+        crops = (
+            crop(*pair, WIDE, cv2.BORDER_REPLICATE) for pair in zip(self.images, wide, strict=True)
+        )
+        return np.array([cv2.cvtColor(one, cv2.COLOR_RGB2GRAY) for one in crops])
+
+    def targets(self) -> np.ndarray:
+        """(n, 10): the votes, the smile, and how far that is trusted; all 0 where not known."""
+        # FER+'s happiness only stands in for a smile.
+        trust = np.where(self.source == "ferplus", 0.25, 1.5) * np.isfinite(self.smile)
+        return np.nan_to_num(np.column_stack([self.votes, self.smile, trust])).astype(np.float32)
+
 
 def load_samples(root: Path) -> Samples:
     sources, images, meshes, targets, held_out = [], [], [], [], []
@@ -56,7 +77,7 @@ def load_samples(root: Path) -> Samples:
     return Samples(
         np.array(sources),
         images,
-        list(map(face_window, points, fit.alignment.scale)),
+        list(map(face_window, points, placements(points))),
         model.surface(np.concatenate(meshes), fit.alignment).astype(np.float32),
         fit.rotation,
         target[:, :-1],
@@ -107,3 +128,20 @@ def _held_out(name: str, labels: pd.DataFrame) -> np.ndarray:
     if name == "pointing04":
         return (labels.person == labels.person.max()).to_numpy()
     return labels.index.to_numpy() % (14 if name == "ferplus" else 5) == 0
+
+
+def main() -> None:
+    samples = load_samples(parser(__doc__).parse_args().data)
+    quality = cv2.IMWRITE_JPEG_QUALITY, 93
+    files = [cv2.imencode(".jpg", face, quality)[1] for face in samples.wide_crops()]
+    np.savez_compressed(
+        FACES,
+        jpeg=np.concatenate(files),
+        ends=np.cumsum([len(file) for file in files]),
+        targets=samples.targets(),
+        chances=draw_chances(samples),
+    )
+
+
+if __name__ == "__main__":
+    main()

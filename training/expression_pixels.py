@@ -1,11 +1,10 @@
-"""Train the half of the expression network that reads pixels.
+"""Train the half of the expression network that reads pixels: python -m training.expression_pixels
 
-python -m training.expression_pixels DATA
-
-It takes about an hour on one core, and goes on from its checkpoint if it was stopped.
+Run `expression_data` first. Two large networks learn from the votes, and the small one that ships
+learns from them. It takes seven minutes on a graphics card, and keeps each finished teacher.
 """
 
-import time
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -13,128 +12,133 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from mien.measures.expression import CLASSES
-from training.augmentation import varied_crop
-from training.datasets import CACHE, parser
-from training.expression_data import Samples, draw_chances, load_samples
-from training.muon import Muon
+from training.augmentation import varied
+from training.fitting import fit
+from training.layers import Residual, Stage, unit
+from training.places import CACHE
+from training.torch_images import DEVICE, Dice
 
 SEED = 0
-ROUNDS = 75
-STEPS_PER_ROUND = 128
-BATCH = 128
+TEACHERS = 2
+TEACHER_STEPS, TEACHER_BATCH = 4500, 512
+STEPS, BATCH = 12000, 1024
 HIDDEN = 128
+OUTPUTS = 9  # Eight classes and the smile.
+FACES = CACHE / "expression-faces.npz"
 CHECKPOINT = CACHE / "expression-pixels.pt"
 
-
-def unit(inputs: int, outputs: int, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False), nn.BatchNorm2d(outputs)
-    )
+_TEACHER_HIDDEN = 320
+_TEMPERATURE = 2.0
 
 
-class Stage(nn.Module):
-    """Halve the picture, then refine it with a residual convolution."""
+class Reader(nn.Module):
+    """Grey faces (n, 48, 48) from 0 to 255, to the hidden layer and the logits."""
 
-    def __init__(self, inputs: int, outputs: int) -> None:
+    def __init__(self, layers: list[nn.Module], hidden: int) -> None:
         super().__init__()
-        self.shrink, self.refine = unit(inputs, outputs, 2), unit(outputs, outputs)
-
-    def forward(self, maps: torch.Tensor) -> torch.Tensor:
-        maps = self.shrink(maps).relu_()
-        return (maps + self.refine(maps)).relu_()
-
-
-class PixelNetwork(nn.Module):
-    """Grey faces (n, 1, 48, 48) from 0 to 255, to the hidden layer and nine logits."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.body = nn.Sequential(
-            *(unit(1, 16), nn.ReLU(inplace=True), Stage(16, 32), Stage(32, 64), Stage(64, 96)),
-            *(unit(96, 128, 2), nn.ReLU(inplace=True), nn.Flatten(), nn.Dropout(0.2)),
-            *(nn.Linear(128 * 9, HIDDEN, bias=False), nn.BatchNorm1d(HIDDEN), nn.ReLU()),
-        )
-        self.head = nn.Linear(HIDDEN, len(CLASSES) + 1)
+        self.body = nn.Sequential(*layers)
+        self.head = nn.Linear(hidden, OUTPUTS)
 
     def forward(self, faces: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         # Each face is standardised, so exposure and the darkness of the skin count for little.
-        hidden = self.body(functional.instance_norm(faces, eps=25.0))
+        faces = functional.instance_norm(faces[:, None], eps=25.0)
+        with torch.autocast("cuda", torch.bfloat16, enabled=faces.is_cuda):
+            hidden = self.body(faces).float()
         return hidden, self.head(hidden)
 
 
-def loss_of(logits: torch.Tensor, samples: Samples, rows: np.ndarray) -> torch.Tensor:
+class PixelNetwork(Reader):
+    def __init__(self) -> None:
+        layers = [unit(1, 16), nn.ReLU(inplace=True), Stage(16, 32), Stage(32, 64), Stage(64, 96)]
+        layers += [unit(96, 128, 2), nn.ReLU(inplace=True), nn.Flatten(), nn.Dropout(0.05)]
+        layers += [nn.Linear(128 * 9, HIDDEN, bias=False), nn.BatchNorm1d(HIDDEN), nn.ReLU()]
+        super().__init__(layers, HIDDEN)
+
+
+class Teacher(Reader):
+    def __init__(self) -> None:
+        layers = [unit(1, 32), nn.ReLU(inplace=True), Stage(32, 96), Stage(96, 192), Residual(192)]
+        layers += [Stage(192, _TEACHER_HIDDEN), Residual(_TEACHER_HIDDEN)]
+        super().__init__([*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten()], _TEACHER_HIDDEN)
+
+
+def loss_of(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
     """Cross-entropy with the votes and with the smile, wherever each is known."""
-    votes, smile = torch.from_numpy(samples.votes[rows]), torch.from_numpy(samples.smile[rows])
-    # FER+'s happiness only stands in for a smile.
-    trust = torch.from_numpy(np.where(samples.source[rows] == "ferplus", 0.25, 1.5)).float()
-    return functional.cross_entropy(
-        logits[:, :-1], votes.nan_to_num()
-    ) + functional.binary_cross_entropy_with_logits(
-        logits[:, -1], smile.nan_to_num(), trust * smile.isfinite()
-    )
+    votes, smile, trust = targets[:, :-2], targets[:, -2], targets[:, -1]
+    smiles = functional.binary_cross_entropy_with_logits(logits[:, -1], smile, trust)
+    return functional.cross_entropy(logits[:, :-1], votes) + smiles
 
 
-def progress(logits: np.ndarray, samples: Samples, rows: np.ndarray) -> str:
-    ferplus, genki = (samples.source[rows] == name for name in ("ferplus", "genki"))
-    truth = samples.votes[rows][ferplus].argmax(axis=1)
-    right = logits[ferplus, :-1].argmax(axis=1) == truth
-    balanced = np.mean([right[truth == label].mean() for label in range(7)])
-    smiles = np.mean((logits[genki, -1] > 0) == samples.smile[rows][genki])
-    return f"held out: {right.mean():.3f} right, {balanced:.3f} balanced, {smiles:.3f} of smiles"
+Draw = Callable[[np.ndarray], tuple[torch.Tensor, torch.Tensor]]
 
 
-@torch.no_grad()
-def predict(network: PixelNetwork, crops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    network.eval()
-    results = [network(part) for part in torch.from_numpy(crops).float()[:, None].split(256)]
-    hidden, logits = (torch.cat(parts).numpy() for parts in zip(*results, strict=True))
-    return hidden, logits
+def load_faces() -> tuple[Draw, np.ndarray]:
+    """A function from rows to varied faces and their targets, and each row's chance."""
+    with np.load(FACES) as arrays:
+        files = np.split(arrays["jpeg"], arrays["ends"][:-1])
+        decoded = np.array([cv2.imdecode(file, cv2.IMREAD_GRAYSCALE) for file in files])
+        faces, targets = (torch.tensor(one, device=DEVICE) for one in (decoded, arrays["targets"]))
+        chances = arrays["chances"]
+
+    def draw(rows: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
+        # Faces are aligned, so a blend of two is nearly a third face (Zhang et al.'s mixup).
+        chosen, dice = torch.from_numpy(rows).to(DEVICE), Dice(len(rows))
+        share = dice.uniform(0, 0.5) * dice.chance(0.5)
+        pictures, wanted = faces[chosen].float(), targets[chosen]
+        mixed = torch.lerp(pictures, pictures.roll(1, 0), share)
+        return varied(mixed), torch.lerp(wanted, wanted.roll(1, 0), share[:, 0])
+
+    return draw, chances
+
+
+def trained_teacher(number: int, draw: Draw, chances: np.ndarray) -> Teacher:
+    torch.manual_seed(SEED + number)
+    teacher = Teacher().to(DEVICE, memory_format=torch.channels_last)
+    saved = CACHE / f"expression-teacher-{number}.pt"
+
+    def loss(rows: np.ndarray) -> torch.Tensor:
+        faces, targets = draw(rows)
+        return loss_of(teacher(faces)[1], targets)
+
+    if not saved.exists():
+        random = np.random.default_rng([SEED, number])
+        fit(teacher, loss, chances, TEACHER_STEPS, random, TEACHER_BATCH, decay=0.15)
+        torch.save({name: one.half() for name, one in teacher.state_dict().items()}, saved)
+    teacher.load_state_dict(torch.load(saved, DEVICE))
+    return teacher.eval().requires_grad_(False)
+
+
+def distil(teachers: list[Teacher], draw: Draw, chances: np.ndarray) -> PixelNetwork:
+    """The pupil also learns to predict the teachers' hidden layers, which keeps its own rich."""
+    torch.manual_seed(SEED)
+    pupil, echo = PixelNetwork(), nn.Linear(HIDDEN, TEACHERS * _TEACHER_HIDDEN)
+    both = nn.ModuleList([pupil, echo]).to(DEVICE, memory_format=torch.channels_last)
+
+    def loss(rows: np.ndarray) -> torch.Tensor:
+        faces, targets = draw(rows)
+        layers, opinions = zip(*(teacher(faces) for teacher in teachers), strict=True)
+        taught, (hidden, logits) = sum(opinions) / TEACHERS / _TEMPERATURE, pupil(faces)
+        soft = (
+            taught[:, :-1].softmax(dim=1),
+            taught[:, -1:].sigmoid(),
+            torch.ones_like(taught[:, :1]),
+        )
+        wanted = functional.batch_norm(torch.cat(layers, dim=1), None, None, training=True)
+        return (
+            _TEMPERATURE**2 * loss_of(logits / _TEMPERATURE, torch.cat(soft, dim=1))
+            + 0.2 * loss_of(logits, targets)
+            + functional.mse_loss(echo(hidden), wanted)
+        )
+
+    fit(both, loss, chances, STEPS, np.random.default_rng(SEED), BATCH, decay=0.02)
+    return pupil
 
 
 def main() -> None:
-    samples = load_samples(parser(__doc__).parse_args().data)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
-    torch.manual_seed(SEED)
-    windows, chances = samples.windows, draw_chances(samples)
-    held_out = np.flatnonzero(samples.held_out)
-    held_out_crops = samples.crops(held_out)
-
-    network = PixelNetwork().to(memory_format=torch.channels_last)
-    matrices = [weight for weight in network.body[2:].parameters() if weight.ndim > 1]
-    others = [weight for weight in network.parameters() if not any(weight is m for m in matrices)]
-    optimizers = Muon(matrices, 0.03, 0.06), torch.optim.AdamW(others, 3e-3, weight_decay=0.01)
-    saved = (network, *optimizers)
-    first = 0
-    if CHECKPOINT.exists():
-        first, *states = torch.load(CHECKPOINT)
-        for part, state in zip(saved, states, strict=True):
-            part.load_state_dict(state)
-
-    for number in range(first, ROUNDS):
-        began, random = time.monotonic(), np.random.default_rng([SEED, number])
-        torch.manual_seed(SEED + number)
-        network.train()
-        for step, rows in enumerate(
-            random.choice(len(chances), (STEPS_PER_ROUND, BATCH), p=chances)
-        ):
-            done = (number + step / STEPS_PER_ROUND) / ROUNDS
-            faces = [varied_crop(samples.images[row], windows[row], random) for row in rows]
-            network.zero_grad()
-            loss_of(
-                network(torch.from_numpy(np.array(faces))[:, None])[1], samples, rows
-            ).backward()
-            for optimizer in optimizers:
-                optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * min(
-                    done * 100, 1 - done
-                )
-                optimizer.step()
-        torch.save([number + 1, *(part.state_dict() for part in saved)], CACHE / "draft.pt")
-        (CACHE / "draft.pt").replace(CHECKPOINT)
-        report = progress(predict(network, held_out_crops)[1], samples, held_out)
-        print(f"round {number + 1}, {time.monotonic() - began:.0f} s, {report}", flush=True)
+    torch.backends.cudnn.benchmark = True
+    draw, chances = load_faces()
+    teachers = [trained_teacher(number, draw, chances) for number in range(TEACHERS)]
+    torch.save(distil(teachers, draw, chances).cpu().state_dict(), CHECKPOINT)
 
 
 if __name__ == "__main__":

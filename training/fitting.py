@@ -1,4 +1,4 @@
-"""The training loop of the short recipes, which need no checkpoints."""
+"""The training loop of every network."""
 
 from collections.abc import Callable
 

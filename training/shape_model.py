@@ -1,7 +1,7 @@
 """Train the shape model: python -m training.shape_model DATA
 
 The shapes are the mesh's 66 points on the training photos, each also mirrored, so that the model
-treats left and right alike.
+treats left and right alike. The shipped model places the eyes that are painted shut.
 """
 
 from dataclasses import asdict, dataclass
@@ -14,18 +14,22 @@ from mien.core.schemes import SCHEMES
 from mien.geometry.alignment import align
 from mien.geometry.rotations import from_angles, to_angles
 from mien.geometry.shape_model import MODES, WEIGHTS_FILE, ShapeModel, pose_features, view_terms
-from training.datasets import WEIGHTS, Dataset, parser
+from training.blink_pairs import blink_pairs
+from training.datasets import Dataset, parser
 from training.mirror import mirrored
+from training.places import WEIGHTS
 
 SEED = 0
 PUPIL_DISTANCE_MM = 63.0
 FACES_PER_EXPRESSION = 700
 # GENKI's angles lean towards level and Pointing'04's are coarse, so no one set decides the pose.
 POSE_WEIGHTS = {"genki": 1.0, "pointing04": 3.0, "london": 3.0}
-POSE_RIDGE = 400.0
+POSE_RIDGE = 25.0
 VIEW_RIDGE = 1e-3
 # How much a change of expression is kept from reading as a change of pose.
 EXPRESSION_PENALTY = 0.3
+# Lowered lids go with a lowered head, but a blink must not read as a nod.
+BLINK_PENALTY = 5.0
 # Pointing'04 shows what pose alone does to one person's shape, which is what the bias is.
 SAME_PERSON_WEIGHT = 10.0
 
@@ -123,8 +127,11 @@ class Trainer:
         projection = whitened @ np.linalg.inv(modes @ whitened + np.eye(MODES))
         return modes.reshape(MODES, 66, 3), projection / (offsets @ projection).std(axis=0)
 
-    def pose_correction(self) -> np.ndarray:
-        """Ridge regression for the rotation that is left between the alignment and the label."""
+    def pose_correction(self, blinks: np.ndarray) -> np.ndarray:
+        """Ridge regression for the rotation that is left between the alignment and the label.
+
+        `blinks` are meshes with open and with shut eyes, by turns.
+        """
         features, targets = [], []
         for name, weight in POSE_WEIGHTS.items():
             aligned = align(self.sets[name].points, self.mean, self.rigidity)
@@ -138,8 +145,13 @@ class Trainer:
         acted = self.sets["ferplus"]
         offsets = self.pose_free(acted.points)
         expressions = offsets - centred_within(offsets, acted.labels.label)
-        penalty = np.diag([VIEW_RIDGE] * 2 + [POSE_RIDGE] * 198 + [0.0])
-        penalty[2:-1, 2:-1] += EXPRESSION_PENALTY * len(x) * np.cov(expressions.T)
+        penalty = np.diag([VIEW_RIDGE] * 8 + [POSE_RIDGE] * 198 + [0.0])
+        aligned = align(blinks[:, SCHEMES[66]].astype(float), self.mean, self.rigidity)
+        closing = np.diff(aligned.shape.reshape(-1, 2, 198), axis=1)[:, 0]
+        penalty[8:-1, 8:-1] += len(x) * (
+            EXPRESSION_PENALTY * np.cov(expressions.T)
+            + BLINK_PENALTY * closing.T @ closing / len(closing)
+        )
         return np.linalg.solve(x.T @ x + penalty, x.T @ y)
 
 
@@ -148,6 +160,7 @@ def main() -> None:
     trainer = Trainer({name: load(Dataset(root, name)) for name in (*POSE_WEIGHTS, "ferplus")})
     trainer.settle_mean()
     modes, projection = trainer.modes_and_projection()
+    blinks = blink_pairs(root).reshape(-1, 478, 3)
     model = ShapeModel(
         trainer.mean,
         modes,
@@ -155,7 +168,7 @@ def main() -> None:
         trainer.view_bias,
         trainer.surface_bias,
         projection,
-        trainer.pose_correction(),
+        trainer.pose_correction(np.concatenate([blinks, mirrored(blinks, root)])),
     )
     np.savez(WEIGHTS / WEIGHTS_FILE, **asdict(model))
 

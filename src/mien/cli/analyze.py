@@ -22,6 +22,9 @@ def analyze(
     render: Annotated[
         Path | None, typer.Option(help="A marked-up copy: a file for one input, or a folder.")
     ] = None,
+    events: Annotated[
+        Path | None, typer.Option(help="A second table, of blinks, smiles, nods and so on.")
+    ] = None,
     start: Start = None,
     end: End = None,
     settings: dict[str, Any],
@@ -33,7 +36,7 @@ def analyze(
     observer = TerminalObserver()
     job = BatchJob(Analyzer(**settings), start, end, observer)
     with observer:
-        summary = job.run(inputs, output, render)
+        summary = job.run(inputs, output, render, events)
     observer.conclude(summary, output)
 
 

@@ -15,18 +15,23 @@ from mien.workflows.calibrate import calibrate as take_calibration
 def calibrate(
     *,
     source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="A photo or clip of one person at rest.")
+        Path,
+        typer.Argument(
+            metavar="INPUT", help="A photo or clip of one person at rest, looking into the lens."
+        ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The calibration, as JSON.")],
     start: Start = None,
     end: End = None,
     settings: dict[str, Any],
 ) -> None:
-    """Save a person's resting face, for --calibration."""
+    """Save a person's resting face and gaze, for --calibration."""
     if output.exists() and source.exists() and output.samefile(source):
         raise OutputError(output, "is also the input, and would be overwritten")
     calibration = take_calibration(source, start, end, **settings)
     calibration.save(output)
     typer.echo(readable(f"{output}: the resting face in {source}"))
+    if calibration.gaze is None:
+        print_error("the eyes are not on the lens, so this calibration leaves gaze as it is")
     if calibration.neutral["smile"] > 0.9:
         print_error("this face is smiling, so with this calibration such a smile reads as rest")

@@ -53,12 +53,13 @@ class TerminalObserver(Observer):
         """Print one line, and end with status 1 if any input was bad."""
         if summary.files:
             reused = f" ({summary.reused} from an earlier run)" if summary.reused else ""
+            events = "" if summary.events is None else f"{_count(summary.events, 'event')}, "
             bad = f"; {_count(len(summary.problems), 'problem')}" if summary.problems else ""
             typer.echo(
                 f"{readable(table)}: {_count(summary.rows, 'row')} "
                 f"from {_count(summary.files, 'file')}{reused}, {_count(summary.faces, 'face')} "
                 f"in {_count(summary.frames, 'frame')} "
-                f"({summary.frames_without_face:,} with none), "
+                f"({summary.frames_without_face:,} with none), {events}"
                 f"in {time.monotonic() - self._began:.1f} s{bad}"
             )
         else:

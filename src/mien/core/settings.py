@@ -37,7 +37,7 @@ class Settings:
         "DEGREES",
     )
     calibration: str | Path | None = _setting(
-        None, str, "A person's resting face, from `mien calibrate`.", "FILE"
+        None, str, "A person's resting face and gaze, from `mien calibrate`.", "FILE"
     )
 
     def __post_init__(self) -> None:

@@ -9,6 +9,7 @@ from mien.core.faces import Face, Faces
 from mien.core.frame import Frame
 from mien.core.schemes import CONTOURS, IRIS_CENTRES, NOSE_TIP
 from mien.drawing import pen
+from mien.drawing.gaze import draw_gaze
 from mien.drawing.panel import bars_of, draw_panel
 from mien.geometry.rotations import from_angles
 from mien.media.photo import as_rgb, read_photo
@@ -46,6 +47,8 @@ def draw(image: "np.ndarray | Frame | str | os.PathLike[str]", faces: Faces) -> 
             _features(canvas, face.mesh, colour, size)
             if "pose" in faces.fields:
                 _direction(canvas, face, size)
+            if "gaze" in faces.fields:
+                draw_gaze(canvas, face, size)
         text_size = round(max(size / 15, min(canvas.shape[:2]) / 56, 11))
         _tag(canvas, face, frame, colour, text_size)
         if face.fitted and (bars := bars_of(face, faces)):

@@ -15,6 +15,8 @@ def bars_of(face: Face, faces: Faces) -> list[tuple[str, float]]:
     bars: list[tuple[str, float]] = []
     if "expression" in faces.fields:
         bars += [(face.expression.label, max(face.expression[1:])), ("smile", face.smile)]
+    if "eye_contact" in faces.fields:
+        bars += [("eye contact", np.nan_to_num(face.eye_contact))]
     if "action_units" in faces.fields:
         units = sorted(face.action_units._asdict().items(), key=lambda unit: -unit[1])
         bars += sorted(
@@ -34,7 +36,7 @@ def draw_panel(
     pad, step, names = size // 2, round(size * 1.3), round(size * 5.9)
     length = 3 * size
     width, height = names + length + 2 * pad, len(bars) * step + pad + pad // 2
-    tallest = (2 + _MOST_UNITS) * step + 2 * pad
+    tallest = (3 + _MOST_UNITS) * step + 2 * pad
     left, top = round(box[0]), round(box[3]) + pad
     if top + tallest > canvas.shape[0]:
         fits_right = box[2] + pad + width <= canvas.shape[1]

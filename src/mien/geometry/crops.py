@@ -37,6 +37,12 @@ def tilt_of(across: np.ndarray, down: np.ndarray) -> np.ndarray:
     return np.arctan2(across[1] - down[0], across[0] + down[1])
 
 
+def levelled(x: float, y: float, tilt: float) -> tuple[float, float]:
+    """A vector of the picture, in the axes of a window with this tilt."""
+    cos, sin = math.cos(tilt), math.sin(tilt)
+    return x * cos + y * sin, y * cos - x * sin
+
+
 def crop(
     image: np.ndarray, window: Square, size: int, border: int = cv2.BORDER_CONSTANT
 ) -> np.ndarray:

@@ -35,7 +35,7 @@ def view_terms(rotations: np.ndarray) -> np.ndarray:
 def pose_features(alignment: Alignment) -> np.ndarray:
     """What the correction of a rotation is predicted from: the view, the shape and a constant."""
     count = len(alignment.shape)
-    parts = alignment.rotation[:, 2, :2], alignment.shape.reshape(count, -1), np.ones((count, 1))
+    parts = view_terms(alignment.rotation), alignment.shape.reshape(count, -1), np.ones((count, 1))
     return np.concatenate(parts, axis=1)
 
 
@@ -54,7 +54,7 @@ class ShapeModel:
     view_bias: np.ndarray  # (8, 198), how the mesh's shapes bend with `view_terms`
     surface_bias: np.ndarray  # (8, 1434), the same for all 478 points
     projection: np.ndarray  # (198, 24), from a shape's offset from the mean to q
-    pose_correction: np.ndarray  # (201, 3), from `pose_features` to a small rotation
+    pose_correction: np.ndarray  # (207, 3), from `pose_features` to a small rotation
 
     def fit(self, points: np.ndarray) -> ShapeFit:
         """Separate pose from shape in points (n, 66, 3), given in pixels."""

@@ -1,4 +1,4 @@
-"""One person's resting face, as the user gave it, and which face it applies to."""
+"""One person's resting face and gaze, as the user gave it, and which face it applies to."""
 
 import json
 import math
@@ -15,6 +15,7 @@ from mien.core.fields import Field
 from mien.core.protocols import Batch
 
 FORMAT = 1
+LARGEST_GAZE = 15  # Degrees. Further from the lens, the person was looking at something else.
 _KIND = "mien calibration"
 _LARGEST_FILE = 2**20
 
@@ -29,9 +30,13 @@ CALIBRATED = Field(
 
 @dataclass(frozen=True)
 class Calibration:
-    """`neutral` holds what the resting face read, from 0 to 1, by column name."""
+    """`neutral` holds what the resting face read, from 0 to 1, by column name.
+
+    `gaze` is the yaw and pitch that were read, with the head level, as they looked into the lens.
+    """
 
     neutral: dict[str, float]
+    gaze: tuple[float, float] | None = None
     path: str = "the calibration"
 
     def values(self, field: Field) -> np.ndarray:
@@ -44,7 +49,7 @@ class Calibration:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it as JSON."""
-        record = {"kind": _KIND, "format": FORMAT, "neutral": self.neutral}
+        record = {"kind": _KIND, "format": FORMAT, "neutral": self.neutral, "gaze": self.gaze}
         with atomic_path(Path(path)) as draft:
             draft.write_text(json.dumps(record, indent=2) + "\n")
 
@@ -68,7 +73,14 @@ class Calibration:
         for column, value in neutral.items():
             if not (isinstance(value, int | float) and 0 <= value <= 1):
                 raise InputError(path, f"{column} must be a number from 0 to 1, not {value!r}")
-        return cls(neutral, os.fspath(path))
+        match record.get("gaze"):
+            case None:
+                return cls(neutral, None, os.fspath(path))
+            case [int() | float() as yaw, int() | float() as pitch] if (
+                math.hypot(yaw, pitch) <= LARGEST_GAZE
+            ):
+                return cls(neutral, (yaw, pitch), os.fspath(path))
+        raise InputError(path, f"gaze must be a yaw and a pitch within {LARGEST_GAZE} degrees")
 
 
 class CalibratedFace:

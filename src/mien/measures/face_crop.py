@@ -5,9 +5,7 @@ import numpy as np
 
 from mien.core.fields import Field
 from mien.core.protocols import Batch
-from mien.geometry.alignment import align
-from mien.geometry.crops import Square, crop, tilt_of
-from mien.geometry.shape_model import shipped_shape_model
+from mien.geometry.crops import Square, crop
 
 SIZE = 48
 
@@ -15,11 +13,11 @@ _SIDE_MM = 150.0  # From above the brows to the chin, which is as much as FER+ s
 _FIRST_INNER_POINT = 17
 
 
-def face_window(points: np.ndarray, pixels_per_mm: float) -> Square:
+def face_window(points: np.ndarray, placement: np.ndarray) -> Square:
     """The window for one face's 66 points. It follows the features, not the outline."""
     x, y = points[_FIRST_INNER_POINT:, :2].astype(float).mean(axis=0).tolist()
-    tilt = tilt_of(points[45] - points[36], points[57] - points[27])
-    return Square(x, y, _SIDE_MM * pixels_per_mm, float(tilt))
+    tilt, pixels_per_mm = placement[:2].tolist()
+    return Square(x, y, _SIDE_MM * pixels_per_mm, tilt)
 
 
 def face_crop(image: np.ndarray, window: Square) -> np.ndarray:
@@ -28,13 +26,10 @@ def face_crop(image: np.ndarray, window: Square) -> np.ndarray:
 
 
 class FaceCrop:
-    """The rough points place the window well enough, and are there before the refined ones."""
-
-    needs = ("rough_points",)
+    needs = ("rough_points", "placement")
     adds = (Field("crop", (SIZE, SIZE), "The face, small, level and grey."),)
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
-        model, points = shipped_shape_model(), batch.values["rough_points"]
-        windows = map(face_window, points, align(points, model.mean, model.rigidity).scale.tolist())
+        windows = map(face_window, batch.values["rough_points"], batch.values["placement"])
         images = (frame.image for frame in batch.frames)
         return {"crop": np.array(list(map(face_crop, images, windows)))}

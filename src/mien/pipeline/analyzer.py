@@ -93,8 +93,14 @@ class Analyzer:
     def describe(self) -> dict[str, Any]:
         """The version, models and settings that decide the results, as plain data."""
         settings = asdict(self.settings) | {"measure": list(chosen_measures(self.settings))}
-        record = {"version": __version__, "models": model_hashes(), "settings": settings}
-        return record | ({"neutral": self._calibration.neutral} if self._calibration else {})
+        record: dict[str, Any] = {
+            "version": __version__,
+            "models": model_hashes(),
+            "settings": settings,
+        }
+        if self._calibration:
+            record |= {"neutral": self._calibration.neutral, "gaze": self._calibration.gaze}
+        return record
 
     def _new_tracker(self) -> Tracker | CroppedTracker:
         return (CroppedTracker if self.settings.cropped else Tracker)(self._finder)

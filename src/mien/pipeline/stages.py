@@ -9,8 +9,12 @@ from mien.measures.blendshapes import Blendshapes
 from mien.measures.calibration import CalibratedFace, Calibration
 from mien.measures.controls import Controls
 from mien.measures.expression import Expression, ExpressionPixels
+from mien.measures.eye_opening import EyeOpening
+from mien.measures.eye_pixels import EyePixels
 from mien.measures.face_crop import FaceCrop
+from mien.measures.gaze import Gaze
 from mien.measures.landmarks import Landmarks
+from mien.measures.placement import Placement
 from mien.measures.pose import Pose
 from mien.measures.shape import Shape
 from mien.measures.signature import Signature
@@ -20,6 +24,7 @@ MEASURES = {
     "pose": ("pose",),
     "signature": ("signature",),
     "controls": ("controls",),
+    "eyes": ("eye_open", "gaze", "eye_contact"),
     "expression": ("expression", "smile", "expression_features"),
     "action_units": ("action_units",),
     "blendshapes": ("blendshapes",),
@@ -34,9 +39,13 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
         Pose(),
         Signature(),
         Controls(),
+        Placement(),
         FaceCrop(),
         ExpressionPixels(),
+        EyePixels(),
         CalibratedFace(calibration),
+        EyeOpening(),
+        Gaze(settings, calibration),
         ActionUnits(settings, calibration),
         Expression(settings, calibration),
         Blendshapes(calibration),

@@ -6,7 +6,9 @@ from functools import partial
 from typing import NamedTuple
 
 from mien.core.faces import Faces
+from mien.series.blinks import Blinks
 from mien.series.spells import Detector, Span, Spell
+from mien.series.swings import Swings
 
 # A longer gap in a face's values ends its events: nobody saw what happened in it.
 _LONGEST_GAP = 0.6
@@ -28,6 +30,9 @@ class _Kind(NamedTuple):
 
 
 _KINDS = (
+    _Kind(("eye_open_left", "eye_open_right"), Blinks),
+    _Kind(("pitch", "yaw"), partial(Swings, "nod", degrees=5, strokes=2)),
+    _Kind(("yaw", "pitch"), partial(Swings, "shake", degrees=4, strokes=3)),
     _Kind(("smile",), partial(Spell, "smile", shortest=0.25, longest_dip=0.3)),
     _Kind(("eye_contact",), partial(Spell, "eye_contact", shortest=0.25, longest_dip=0.3)),
 )
@@ -98,7 +103,7 @@ class EventFinder:
         events = []
         for kind in self._kinds:
             values = [row[column] for column in kind.columns]
-            if math.isnan(sum(values)):
+            if all(map(math.isnan, values)):
                 continue
             run = self._runs.get((face, kind)) or _Run(kind.detector())
             self._runs[face, kind] = run

@@ -9,8 +9,9 @@ from pathlib import Path
 import pyarrow as pa
 
 from mien.core.atomic import writing
-from mien.core.errors import FileError, InputError
+from mien.core.errors import FileError, InputError, OutputError
 from mien.media.inputs import check_span, find_inputs, open_media
+from mien.outputs.events import event_table
 from mien.outputs.parts import Parts, open_parts
 from mien.outputs.render import Renderer
 from mien.outputs.tables import check_table_path, write_table
@@ -38,6 +39,7 @@ class Summary:
     frames_without_face: int = 0
     faces: int = 0
     rows: int = 0
+    events: int | None = None
     problems: list[FileError] = field(default_factory=list)
 
 
@@ -58,10 +60,19 @@ class BatchJob:
         self._summary = Summary()
 
     def run(
-        self, inputs: Iterable[str | os.PathLike[str]], table: Path, render: Path | None = None
+        self,
+        inputs: Iterable[str | os.PathLike[str]],
+        table: Path,
+        render: Path | None = None,
+        events: Path | None = None,
     ) -> Summary:
-        """Write the table, and marked-up copies if `render` names a file or a folder."""
+        """Write the table, and if they are named, marked-up copies and the table of events."""
         check_table_path(table)
+        if events:
+            check_table_path(events)
+            # Many file systems take names that differ only in case for one.
+            if str(events.resolve()).casefold() == str(table.resolve()).casefold():
+                raise OutputError(events, "is also the main table; give the events another name")
         summary = self._summary = Summary()
         sources = find_inputs(inputs, self._report)
         destinations = Destinations(render, sources) if render else None
@@ -78,6 +89,10 @@ class BatchJob:
                 metadata = self._recipe | {"problems": [str(one) for one in summary.problems]}
                 batches = (batch for path in paths for batch in self._counted(parts.read(path)))
                 write_table(table, parts.schema, batches, metadata)
+                if events:
+                    found = event_table(batch for path in paths for batch in parts.read(path))
+                    write_table(events, found.schema, found.to_batches(), metadata)
+                    summary.events = found.num_rows
                 parts.clear()
         return summary
 

@@ -1,14 +1,18 @@
-"""Take a person's resting face from a photo or a span of a clip."""
+"""Take a person's resting face and lens-ward gaze from a photo or a span of a clip."""
 
+import math
 import os
 from typing import Any
 
 import numpy as np
 
 from mien.core.errors import InputError, SettingsError
+from mien.core.faces import Face
+from mien.geometry.crops import levelled
+from mien.geometry.eyeball import from_gaze_angles, to_gaze_angles
 from mien.measures.action_units import ACTION_UNITS
 from mien.measures.blendshapes import BLENDSHAPES
-from mien.measures.calibration import Calibration
+from mien.measures.calibration import LARGEST_GAZE, Calibration
 from mien.measures.expression import EXPRESSION, SMILE
 from mien.pipeline.analyzer import Analyzer
 
@@ -28,8 +32,8 @@ def calibrate(
     """
     if settings.get("calibration") is not None:
         raise SettingsError("a calibration is made from the face as it is, not from another one")
-    analyzer = Analyzer(**settings | {"measure": "expression,action_units,blendshapes"})
-    rows = []
+    analyzer = Analyzer(**settings | {"measure": "pose,eyes,expression,action_units,blendshapes"})
+    rows, gazes = [], []
     for frame, faces in analyzer.stream(source, start, end):
         fitted = [row for row, face in enumerate(faces) if face.fitted]
         if len(fitted) > 1:
@@ -39,6 +43,22 @@ def calibrate(
                 "a calibration needs one person alone",
             )
         rows += [np.hstack([faces.values[field.name][row] for field in _FIELDS]) for row in fitted]
+        gazes += [_level_gaze(faces[row]) for row in fitted]
     if not rows:
         raise InputError(source, "shows no face that can be measured")
-    return Calibration(dict(zip(_COLUMNS, np.median(rows, axis=0).tolist(), strict=True)))
+    neutral = dict(zip(_COLUMNS, np.median(rows, axis=0).tolist(), strict=True))
+    return Calibration(neutral, _lensward(np.array(gazes)))
+
+
+def _level_gaze(face: Face) -> tuple[float, float]:
+    """A person's own offset tilts with their head."""
+    return to_gaze_angles(*levelled(*from_gaze_angles(*face.gaze), math.radians(face.pose.roll)))
+
+
+def _lensward(gazes: np.ndarray) -> tuple[float, float] | None:
+    """The median gaze, unless the eyes were mostly shut or on something else."""
+    near = np.hypot(*gazes.T) <= LARGEST_GAZE
+    if near.mean() <= 0.5:
+        return None
+    yaw, pitch = np.median(gazes[near], axis=0).tolist()
+    return yaw, pitch
