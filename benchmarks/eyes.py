@@ -76,6 +76,14 @@ def pointing04(data: Path, peer: Peer) -> None:
     )
 
 
+def genki(data: Path, peer: Peer) -> None:
+    """Web photos have no gaze labels, but most of their sitters look at the lens."""
+    table = analyze_photos(validation(data, "genki")[1])
+    turns = pd.cut(table.yaw.abs(), [0, 10, 20, 30, 90])
+    shares = (table.eye_contact >= 0.5).groupby(turns, observed=True).mean()
+    print(f"genki, read as looking, by the head's yaw: {shares.round(2).to_dict()}")
+
+
 def zju(data: Path, peer: Peer) -> None:
     """Each labelled blink matches at most one event that overlaps it."""
     blinks = pd.read_csv(data / "zju" / "blinks.csv")
@@ -104,7 +112,7 @@ def clips(data: Path, peer: Peer) -> None:
 
 
 if __name__ == "__main__":
-    everything = {part.__name__: part for part in (bioid, london, pointing04, zju, clips)}
+    everything = {part.__name__: part for part in (bioid, london, pointing04, genki, zju, clips)}
     arguments, parts = command_line(__doc__, everything)
     for part in parts:
         part(arguments.data, arguments.peer)

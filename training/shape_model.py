@@ -13,7 +13,7 @@ from scipy.spatial.transform import Rotation
 from mien.core.schemes import SCHEMES
 from mien.geometry.alignment import align
 from mien.geometry.rotations import from_angles, to_angles
-from mien.geometry.shape_model import MODES, WEIGHTS_FILE, ShapeModel, pose_features, view_terms
+from mien.geometry.shape_model import MODES, WEIGHTS_FILE, ShapeModel, view_terms
 from training.blink_pairs import blink_pairs
 from training.datasets import Dataset, parser
 from training.mirror import mirrored
@@ -24,12 +24,12 @@ PUPIL_DISTANCE_MM = 63.0
 FACES_PER_EXPRESSION = 700
 # GENKI's angles lean towards level and Pointing'04's are coarse, so no one set decides the pose.
 POSE_WEIGHTS = {"genki": 1.0, "pointing04": 3.0, "london": 3.0}
-POSE_RIDGE = 25.0
+POSE_RIDGE = 60.0
 VIEW_RIDGE = 1e-3
 # How much a change of expression is kept from reading as a change of pose.
 EXPRESSION_PENALTY = 0.3
 # Lowered lids go with a lowered head, but a blink must not read as a nod.
-BLINK_PENALTY = 5.0
+BLINK_PENALTY = 3.0
 # Pointing'04 shows what pose alone does to one person's shape, which is what the bias is.
 SAME_PERSON_WEIGHT = 10.0
 
@@ -138,7 +138,8 @@ class Trainer:
             labelled = self.sets[name].labels[["yaw", "pitch", "roll"]].to_numpy(float)
             angles = np.where(np.isnan(labelled), to_angles(aligned.rotation), labelled)
             rest = aligned.rotation.transpose(0, 2, 1) @ from_angles(angles)
-            features.append(pose_features(aligned) * weight**0.5)
+            known = view_terms(aligned.rotation), self.pose_free(self.sets[name].points)
+            features.append(np.column_stack([*known, np.ones(len(rest))]) * weight**0.5)
             targets.append(Rotation.from_matrix(rest).as_rotvec() * weight**0.5)
         x, y = np.concatenate(features), np.concatenate(targets)
 
@@ -146,8 +147,8 @@ class Trainer:
         offsets = self.pose_free(acted.points)
         expressions = offsets - centred_within(offsets, acted.labels.label)
         penalty = np.diag([VIEW_RIDGE] * 8 + [POSE_RIDGE] * 198 + [0.0])
-        aligned = align(blinks[:, SCHEMES[66]].astype(float), self.mean, self.rigidity)
-        closing = np.diff(aligned.shape.reshape(-1, 2, 198), axis=1)[:, 0]
+        lids = self.pose_free(blinks[:, SCHEMES[66]].astype(float))
+        closing = lids[1::2] - lids[::2]
         penalty[8:-1, 8:-1] += len(x) * (
             EXPRESSION_PENALTY * np.cov(expressions.T)
             + BLINK_PENALTY * closing.T @ closing / len(closing)

@@ -19,24 +19,27 @@ WEIGHTS_FILE = "shape_model.npz"
 
 
 class ShapeFit(NamedTuple):
-    """Each face's rotation (3, 3) and pose-free shape (66, 3), and the alignment behind them."""
+    """Each face's pose-free shape (66, 3), and the alignment behind it.
 
-    rotation: np.ndarray
+    The alignment's rotation is off by two small rotation vectors: one that the view decides, and
+    one that the build of the face does.
+    """
+
     shape: np.ndarray
     alignment: Alignment
+    by_view: np.ndarray
+    by_build: np.ndarray
+
+    @property
+    def rotation(self) -> np.ndarray:
+        """Each head's rotation (3, 3)."""
+        return self.alignment.rotation @ from_vectors(self.by_view + self.by_build)
 
 
 def view_terms(rotations: np.ndarray) -> np.ndarray:
     """Powers (n, 8) of the direction from which a head is seen. Roll does not change them."""
     x, y = rotations[:, 2, 0], rotations[:, 2, 1]
     return np.array([x, y, x * x, y * y, x * y, x * x * x, x * x * y, x * y * y]).T
-
-
-def pose_features(alignment: Alignment) -> np.ndarray:
-    """What the correction of a rotation is predicted from: the view, the shape and a constant."""
-    count = len(alignment.shape)
-    parts = view_terms(alignment.rotation), alignment.shape.reshape(count, -1), np.ones((count, 1))
-    return np.concatenate(parts, axis=1)
 
 
 def each_row(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
@@ -54,14 +57,15 @@ class ShapeModel:
     view_bias: np.ndarray  # (8, 198), how the mesh's shapes bend with `view_terms`
     surface_bias: np.ndarray  # (8, 1434), the same for all 478 points
     projection: np.ndarray  # (198, 24), from a shape's offset from the mean to q
-    pose_correction: np.ndarray  # (207, 3), from `pose_features` to a small rotation
+    pose_correction: np.ndarray  # (207, 3), from `view_terms`, the shape and 1 to a rotation vector
 
     def fit(self, points: np.ndarray) -> ShapeFit:
         """Separate pose from shape in points (n, 66, 3), given in pixels."""
         aligned = align(points.astype(float), self.mean, self.rigidity)
-        correction = from_vectors(each_row(pose_features(aligned), self.pose_correction))
-        bias = each_row(view_terms(aligned.rotation), self.view_bias).reshape(aligned.shape.shape)
-        return ShapeFit(aligned.rotation @ correction, aligned.shape - bias, aligned)
+        view, correction = view_terms(aligned.rotation), self.pose_correction
+        shape = aligned.shape.reshape(-1, 198) - each_row(view, self.view_bias)
+        by_build = each_row(shape, correction[8:-1]) + correction[-1]
+        return ShapeFit(shape.reshape(-1, 66, 3), aligned, each_row(view, correction[:8]), by_build)
 
     def surface(self, meshes: np.ndarray, alignment: Alignment) -> np.ndarray:
         """Whole meshes (n, 478, 3) free of pose, given the alignment of their 66 points."""

@@ -21,7 +21,7 @@ _POINTS = np.array([[159, 145, 33, 133], [386, 374, 263, 362]])
 _GAP_SHARE = 0.3
 _SHUT_MM, _OPEN_MM = 2.0, 7.5
 _SHUT, _OPEN = 0.1, 0.95  # What the blend reads at each end.
-_HIDDEN_BEYOND = math.sin(math.radians(42))
+_HIDDEN_BEYOND = math.sin(math.radians(37))
 
 
 class EyeOpening:

@@ -26,8 +26,13 @@ EYE_CONTACT = Field(
 )
 
 _SMOOTHING = Tuning(rest_hertz=1.0, usual_noise=0.015)
+_VERDICT_SECONDS = 0.12
 _SHUT_BELOW = 0.4
 _IRIS_SHARE = 0.2  # Of the sideways gaze, this much comes from the mesh's irises.
+# Eyes that look back at the lens from a turned head are read too far, and less surely, in
+# proportion to the turn. GENKI's training photos give the amounts.
+_OVERSHOOT, _OVERSHOOT_FADES = 0.19, 0.4
+_TURN_SPREAD = 0.33
 
 # A gaze is as likely on the lens as not at the edge of an ellipse. Its half-axes, across and down,
 # have a part that allows for the person and a part that grows with the network's own doubt.
@@ -71,7 +76,10 @@ class Gaze:
 
     def __init__(self, settings: Settings, calibration: Calibration | None) -> None:
         self._smooth = settings.smooth
-        self._directions, self._verdicts = TrackSmoother(_SMOOTHING), TrackSteadier()
+        self._directions, self._verdicts = (
+            TrackSmoother(_SMOOTHING),
+            TrackSteadier(_VERDICT_SECONDS),
+        )
         self._offset = from_gaze_angles(*(calibration and calibration.gaze) or (0, 0))
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
@@ -103,9 +111,11 @@ class Gaze:
         readings = compress(batch.values["eye_readings"][row].tolist(), usable)
         xs, ys, spreads_x, spreads_y, _ = zip(*readings, strict=True)
         (x, spread_x), (y, spread_y) = _weighted(xs, spreads_x), _weighted(ys, spreads_y)
+        tilt, scale, nose_x, _ = batch.values["placement"][row].tolist()
         if all(usable):
-            tilt, scale, nose_x, _ = batch.values["placement"][row].tolist()
             x += _IRIS_SHARE * (sideways_gaze(batch.values["mesh"][row], tilt, scale, nose_x) - x)
+        x += _OVERSHOOT * nose_x * max(1 - abs(x) / _OVERSHOOT_FADES, 0)
+        spread_x = math.hypot(spread_x, _TURN_SPREAD * nose_x)
         if batch.values["calibrated"][row]:
             x, y = x - self._offset[0], y - self._offset[1]
         return Look(x, y, spread_x, spread_y)

@@ -8,6 +8,7 @@ from mien.core.schemes import SCHEMES
 from mien.core.settings import Settings
 from mien.geometry.camera import focal_lengths, rays, straightening
 from mien.geometry.shape_model import shipped_shape_model
+from mien.series.steadying import TrackSteadier
 
 SHAPE = Field("shape", (66, 3), "The 66 points free of pose, in mm on a face of average size.")
 SURFACE = Field("surface", (478, 3), "The whole mesh, in the same frame as `shape`.")
@@ -17,6 +18,8 @@ POSITION = Field("position", (3,), "The point between the eyes, in mm from the l
 
 # The mesh leans towards usual proportions, so its points show about half of a stretch.
 _STRETCH_KEPT = 0.5
+# A face's build does not change, but its reading does with each blink and word.
+_BUILD_SECONDS = 0.6
 
 
 class Shape:
@@ -31,6 +34,7 @@ class Shape:
 
     def __init__(self, settings: Settings) -> None:
         self._fov = settings.fov
+        self._builds = TrackSteadier(_BUILD_SECONDS) if settings.smooth else None
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
         model = shipped_shape_model()
@@ -43,6 +47,10 @@ class Shape:
         if self._fov is not None:
             meshes = meshes @ straightening(directions, _STRETCH_KEPT).transpose(0, 2, 1)
             fit = model.fit(meshes[:, SCHEMES[66]])
+        if self._builds:
+            rows = zip(batch.ids, batch.frames, fit.by_build, strict=True)
+            steady = [self._builds.steady(id, frame.time, row) for id, frame, row in rows]
+            fit = fit._replace(by_build=np.array(steady))
         values["surface"] = model.surface(meshes, fit.alignment).astype(np.float32)
         position = directions * (focal / fit.alignment.scale)[:, None]
         return values | {"shape": fit.shape, "rotation": fit.rotation, "position": position}

@@ -14,15 +14,17 @@ from mien.series.spells import Span
 _FALL_SECONDS = 0.2
 _NOISE_SECONDS = 1.0
 _STILL_OPEN = 0.92  # Of the level before the fall.
-_RECOVERED = 0.6  # Of the fall.
+_RECOVERED = 0.5  # Of the fall.
 
-# Falls are shares of the level before. Many blinks do not shut the eye, but those are brief.
-_LEAST_FALL, _FULL_FALL = 0.2, 0.5
-_LONGEST_PARTIAL, _LONGEST_BLINK = 0.4, 0.8
+# Falls are shares of the level before. Many blinks do not shut the eye. Those count if they are
+# brief, and if both eyes were in sight and well open.
+_LEAST_FALL, _FULL_FALL = 0.2, 0.65
+_WELL_OPEN = 0.8
+_LONGEST_PARTIAL, _LONGEST_BLINK = 0.45, 0.8
 _ABOVE_NOISE = 12
-_LEAST_LEVEL = 0.4
+_LEAST_LEVEL = 0.5
 
-_WINKS_OTHER_EYE = 0.3
+_WINK_FALL, _OTHER_EYES_FALL = 0.75, 0.35
 _SHORTEST_WINK, _LONGEST_WINK = 0.15, 1.5
 
 Eyes = tuple[float, ...]
@@ -32,6 +34,7 @@ class _Closure:
     def __init__(self, start: float, levels: Eyes, noise: float) -> None:
         self.start, self.levels, self.noise = start, levels, noise
         self.deepest: Eyes = (0.0, 0.0)
+        self.one_eyed = False
 
     def falls(self, eyes: Eyes) -> Eyes:
         pairs = zip(eyes, self.levels, strict=True)
@@ -39,15 +42,17 @@ class _Closure:
 
     def name(self, seconds: float) -> str | None:
         less, more = sorted(self.deepest)
-        if more > _FULL_FALL and less < _WINKS_OTHER_EYE * more:
+        fall, level = (less + more) / 2, sum(self.levels) / 2
+        if level < _LEAST_LEVEL or fall < max(_LEAST_FALL, _ABOVE_NOISE * self.noise):
+            return None
+        if more > _WINK_FALL and less < _OTHER_EYES_FALL and seconds >= _SHORTEST_WINK:
             side = "left" if self.deepest[0] == more else "right"
-            stayed_open = min(self.levels) > 1 - _WINKS_OTHER_EYE
-            if stayed_open and _SHORTEST_WINK <= seconds <= _LONGEST_WINK:
-                return f"wink_{side}"
-        fall = (less + more) / 2
-        longest = _LONGEST_BLINK if fall > _FULL_FALL else _LONGEST_PARTIAL
-        clear = fall > max(_LEAST_FALL, _ABOVE_NOISE * self.noise) and less > _LEAST_FALL / 2
-        return "blink" if clear and seconds <= longest else None
+            both_were_open = min(self.levels) > _LEAST_LEVEL and not self.one_eyed
+            return f"wink_{side}" if both_were_open and seconds <= _LONGEST_WINK else None
+        if fall > _FULL_FALL:
+            return "blink" if seconds <= _LONGEST_BLINK else None
+        plain = level > _WELL_OPEN and less > _LEAST_FALL / 2 and not self.one_eyed
+        return "blink" if plain and seconds <= _LONGEST_PARTIAL else None
 
 
 class Blinks:
@@ -58,12 +63,14 @@ class Blinks:
         self._closure: _Closure | None = None
 
     def step(self, time: float, *values: float) -> Span | None:
-        if math.isnan(sum(values)):  # An eye that is out of sight is taken to do as the other does.
+        # An eye that is out of sight is taken to do as the other does.
+        if one_eyed := math.isnan(sum(values)):
             values = (values[math.isnan(values[0])],) * 2
         self._closure = self._closure or self._begun(time, values)
         if (closure := self._closure) is None:
             self._remember(time, values)
             return None
+        closure.one_eyed |= one_eyed
         falls = closure.falls(values)
         closure.deepest = tuple(map(max, closure.deepest, falls))
         seconds = time - closure.start

@@ -1,9 +1,8 @@
-"""A running mean of each track's verdict, which waits out moments of doubt."""
+"""A running mean of each track's values, which can wait out moments of doubt."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_SECONDS = 0.12
 _LONGEST_WAIT = 0.5
 _TRUSTED = 0.5
 _FORGET_SECONDS = 1.0
@@ -11,25 +10,29 @@ _FORGET_SECONDS = 1.0
 
 class _Mean(NamedTuple):
     time: float
-    value: float
+    value: Any
     trusted_at: float
+    count: int
 
 
 class TrackSteadier:
-    """It uses the past alone."""
+    """A mean over about the last `seconds`, of numbers or arrays."""
 
-    def __init__(self) -> None:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
         self._means: dict[int, _Mean] = {}
 
-    def steady(self, track: int, time: float, value: float, trust: float) -> float:
+    def steady(self, track: int, time: float, value: Any, trust: float = 1.0) -> Any:
         """A value moves the mean as far as it is trusted (0 to 1), or fully if the doubt lasts."""
         known = self._means.get(track)
         if known is None or not 0 < time - known.time < _FORGET_SECONDS:
             fresh = (pair for pair in self._means.items() if time - pair[1].time < _FORGET_SECONDS)
-            self._means = dict(fresh) | {track: _Mean(time, value, time)}
+            self._means = dict(fresh) | {track: _Mean(time, value, time, 1)}
             return value
         trusted_at = time if trust >= _TRUSTED else known.trusted_at
         weight = 1 if time - trusted_at > _LONGEST_WAIT else trust
-        value += (known.value - value) * math.exp((known.time - time) * weight / _SECONDS)
-        self._means[track] = _Mean(time, value, trusted_at)
+        # At first it is a plain mean, or the first frame's noise would linger.
+        kept = min(math.exp((known.time - time) / self._seconds), 1 - 1 / (known.count + 1))
+        value = value + (known.value - value) * kept**weight
+        self._means[track] = _Mean(time, value, trusted_at, known.count + 1)
         return value

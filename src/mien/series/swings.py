@@ -8,7 +8,7 @@ from mien.series.spells import Span
 
 _SPEED_SECONDS = 0.06  # Speed is taken over this long, so that a high frame rate adds no noise.
 _MOVING = 10.0  # Degrees a second.
-_LONGEST_STROKE = 0.7
+_SHORTEST_STROKE, _LONGEST_STROKE = 0.09, 0.7
 _LONGEST_PAUSE = 0.25
 _RETURN = 0.4  # A stroke back is at least this share of the one before, and no more than 1 / this.
 _MOST_ACROSS = 0.7
@@ -59,7 +59,7 @@ class Swings:
 
     def _add(self, first: _Place, last: _Place) -> Span | None:
         size = last.along - first.along
-        if abs(size) < self._degrees:
+        if abs(size) < self._degrees or last.time - first.time < _SHORTEST_STROKE:
             return None
         sideways = abs(last.across - first.across) > abs(size) * _MOST_ACROSS
         if sideways or last.time - first.time > _LONGEST_STROKE:
