@@ -65,13 +65,36 @@ def difference(first, second):
     return np.abs(first.astype(int) - second).mean()
 
 
-def pulled(image, centre, reach, shift):
+def pulled(image, centre, reach, shift, flatness=1):
     """The picture with what lies around `centre` moved by `shift` pixels."""
     places = np.indices(image.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
-    nearness = np.exp(-(((places - centre) / reach) ** 2).sum(axis=2, keepdims=True) / 2)
+    distance = (((places - centre) / reach) ** 2).sum(axis=2, keepdims=True) / 2
+    nearness = np.exp(-(distance**flatness))
     return cv2.remap(image, (places - nearness * shift).astype(np.float32), None, cv2.INTER_LINEAR)
 
 
 def only(image, **settings):
     (face,) = mien.analyze_image(image, **settings)
     return face
+
+
+def with_lids_down(name, *eyes):
+    """A portrait with those eyes painted shut: 0 is the image's left, which is the right eye."""
+    image = portrait(name).astype(np.float32)
+    for eye in eyes:
+        x, y = PUPILS[name][eye]
+        lid, lashes = np.zeros((2, *image.shape[:2]), np.float32)
+        cv2.ellipse(lid, (x, y - 1), (16, 8), 0, 0, 360, 1, -1)
+        cv2.ellipse(lashes, (x, y), (14, 5), 0, 10, 170, 0.75, 2)
+        skin = image[y + 14 : y + 20, x - 6 : x + 6].mean(axis=(0, 1))
+        image += (skin * 0.9 - image) * cv2.GaussianBlur(lid, (0, 0), 1.5)[..., None]
+        image *= 1 - cv2.GaussianBlur(lashes, (0, 0), 0.8)[..., None]
+    return image.astype(np.uint8)
+
+
+def with_irises_moved(name, shift):
+    """A portrait whose eyes are turned, by `shift` pixels (x, y)."""
+    image = portrait(name)
+    for pupil in PUPILS[name]:
+        image = pulled(image, pupil + np.divide(shift, 2), (8, 4), shift, flatness=2)
+    return image

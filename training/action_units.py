@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 from torch import nn
 from torch.nn import functional
 
-from mien.measures.action_units import UNITS
+from mien.measures.action_units import PART_FEATURES, UNITS
 from mien.measures.expression import CLASSES
 from training.augmentation import varied
 from training.datasets import parser
@@ -95,21 +95,36 @@ class Part(nn.Module):
         self.pixels = nn.Sequential(
             *(convolution(1, 16), nn.ReLU(), convolution(16, 24, 2), nn.ReLU()),
             *(convolution(24, 32, 2), nn.ReLU(), nn.Flatten(), nn.Dropout(0.15)),
+            nn.Linear(32 * cells, PART_FEATURES),
         )
-        self.hidden = nn.Linear(32 * cells + len(distances), 64)
-        self.head = nn.Linear(64, len(UNITS))
+        self.geometry = nn.Linear(len(distances), PART_FEATURES)
+        self.head = nn.Linear(PART_FEATURES, len(UNITS))
         self.register_buffer(
             "own", torch.tensor([one.part == name for one in DEFINITIONS.values()]).float()
         )
 
-    def forward(self, faces: torch.Tensor, distances: torch.Tensor) -> torch.Tensor:
-        patch = functional.instance_norm(faces[:, None, self.rows, self.columns], eps=25.0)
-        both = torch.cat([self.pixels(patch), distances[:, self.distances]], dim=1)
-        return self.head(self.hidden(both).relu()) * self.own
+    def see(self, faces: torch.Tensor) -> torch.Tensor:
+        patch = faces[:, None, self.rows, self.columns]
+        return self.pixels(functional.instance_norm(patch, eps=25.0))
+
+    def forward(self, seen: torch.Tensor, distances: torch.Tensor) -> torch.Tensor:
+        return self.head((seen + self.geometry(distances[:, self.distances])).relu()) * self.own
+
+
+class PixelHalf(nn.Module):
+    """A crop, to what each part sees in it. It ships apart, to run beside the mesh."""
+
+    def __init__(self, parts: nn.ModuleList) -> None:
+        super().__init__()
+        self.parts = parts
+
+    def forward(self, crop: torch.Tensor) -> torch.Tensor:
+        faces = crop.float()
+        return torch.cat([part.see(faces) for part in self.parts], dim=1)
 
 
 class UnitNetwork(nn.Module):
-    """A crop and a surface, to a logit for each unit."""
+    """What the parts see and a surface, to a logit for each unit."""
 
     def __init__(self, matrix: np.ndarray, surfaces: np.ndarray) -> None:
         super().__init__()
@@ -128,14 +143,17 @@ class UnitNetwork(nn.Module):
         self.register_buffer("gain", torch.ones(len(UNITS)))
         self.register_buffer("offset", torch.zeros(len(UNITS)))
 
-    def forward(self, crop: torch.Tensor, surface: torch.Tensor) -> torch.Tensor:
-        distances, faces = self.measure(surface.flatten(1)[:, self.used]), crop.float()
+    def forward(self, seen: torch.Tensor, surface: torch.Tensor) -> torch.Tensor:
+        distances = self.measure(surface.flatten(1)[:, self.used])
         scores = self.lean(distances)
         if self.training:
             distances = distances + 0.3 * torch.randn_like(distances)
-        for part in self.parts:
-            scores = scores + part(faces, distances)
+        for part, own in zip(self.parts, seen.split(PART_FEATURES, dim=1), strict=True):
+            scores = scores + part(own, distances)
         return scores * self.gain + self.offset
+
+    def whole(self, crop: torch.Tensor, surface: torch.Tensor) -> torch.Tensor:
+        return self(PixelHalf(self.parts)(crop), surface)
 
 
 def weak_labels(samples: Samples, matrix: np.ndarray) -> np.ndarray:
@@ -158,7 +176,7 @@ def train(network: UnitNetwork, samples: Samples, labels: np.ndarray) -> None:
     faces = torch.from_numpy(samples.wide_crops()).to(DEVICE)
 
     def loss_of(rows: np.ndarray) -> torch.Tensor:
-        scores = network(varied(faces[rows]).cpu(), torch.from_numpy(samples.surfaces[rows]))
+        scores = network.whole(varied(faces[rows]).cpu(), torch.from_numpy(samples.surfaces[rows]))
         targets = torch.from_numpy(labels[rows])
         return functional.binary_cross_entropy_with_logits(scores[:, learned], targets[:, learned])
 
@@ -171,7 +189,7 @@ def set_scale(network: UnitNetwork, samples: Samples, labels: np.ndarray) -> Non
     rows = np.flatnonzero(np.isfinite(samples.votes[:, 0]))[::2]
     inputs = torch.from_numpy(samples.crops(rows)), torch.from_numpy(samples.surfaces[rows])
     batches = zip(*(values.split(256) for values in inputs), strict=True)
-    scores = torch.cat([network.eval()(*batch) for batch in batches]).numpy()
+    scores = torch.cat([network.eval().whole(*batch) for batch in batches]).numpy()
     resting = samples.votes[rows, 0] >= 0.8
     for column, one in enumerate(DEFINITIONS.values()):
         own = scores[:, column]
@@ -194,7 +212,8 @@ def main() -> None:
     labels = weak_labels(samples, matrix)
     train(network, samples, labels)
     set_scale(network, samples, labels)
-    export(network, "action_units", ["crop", "surface"], ["logits"])
+    export(PixelHalf(network.parts), "action_unit_pixels", ["crop"], ["features"])
+    export(network, "action_units", ["part_features", "surface"], ["logits"])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import torch
 from onnxruntime import quantization
 from torch import nn
 
-from mien.measures.action_units import UNITS
+from mien.measures.action_units import PART_FEATURES, UNITS
 from mien.measures.eye_pixels import HEIGHT, WIDTH
 from mien.measures.face_crop import SIZE
 from training.places import WEIGHTS
@@ -23,6 +23,7 @@ EXAMPLES = {
     "surface": torch.zeros(2, 478, 3),
     "rotation": torch.zeros(2, 3, 3),
     "pixel_logits": torch.zeros(2, 9),
+    "part_features": torch.zeros(2, 3 * PART_FEATURES),
     "unit_logits": torch.zeros(2, len(UNITS)),
 }
 

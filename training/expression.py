@@ -125,11 +125,9 @@ def train_geometry(samples: Samples, reflected: np.ndarray) -> GeometryNetwork:
 
 def inputs_of(samples: Samples, rows: np.ndarray) -> dict[str, np.ndarray]:
     crops, surfaces = samples.crops(rows), samples.surfaces[rows]
-    units = shipped_network("action_units")
-    logits = [
-        units(crop[None], surface[None])[0] for crop, surface in zip(crops, surfaces, strict=True)
-    ]
-    return {"crop": crops, "surface": surfaces, "unit_logits": np.concatenate(logits)}
+    seen = np.concatenate([shipped_network("action_unit_pixels")(one[None])[0] for one in crops])
+    (logits,) = shipped_network("action_units")(seen, surfaces)
+    return {"crop": crops, "surface": surfaces, "unit_logits": logits}
 
 
 def minimise(module: nn.Module, loss_of_all: Callable[[], torch.Tensor]) -> None:

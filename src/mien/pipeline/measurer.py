@@ -36,7 +36,8 @@ class Measurer:
         self._mesh = mesh
         self._smooth = settings.smooth
         stages, self._fields = plan(settings, calibration)
-        self._early, self._late = split_by_needs(stages, {_ROUGH_POINTS})
+        self._early, others = split_by_needs(stages, {_ROUGH_POINTS})
+        self._geometric, self._late = split_by_needs(others, {MESH.name})
         self._points = TrackSmoother(_POINT_SMOOTHING)
         self._boxes = TrackSmoother(_BOX_SMOOTHING)
 
@@ -80,12 +81,11 @@ class Measurer:
         # With many frames, the other threads of the pipeline are using it.
         if self._early and batch.frames[0] is batch.frames[-1]:
             early = helper(os.getpid()).submit(self._run_early, batch, outlines)
-            meshes = self._finished_meshes(rows, outlines)
+            self._run_geometric(batch, rows, outlines)
             early.result()
         else:
             self._run_early(batch, outlines)
-            meshes = self._finished_meshes(rows, outlines)
-        batch.values.update({MESH.name: meshes, BOX.name: box_around(meshes)})
+            self._run_geometric(batch, rows, outlines)
         for stage in self._late:
             batch.values.update(stage.run(batch))
         return batch.values
@@ -97,12 +97,14 @@ class Measurer:
         for stage in self._early:
             batch.values.update(stage.run(batch))
 
-    def _finished_meshes(self, rows: list[Row], outlines: list[Outline]) -> np.ndarray:
+    def _run_geometric(self, batch: Batch, rows: list[Row], outlines: list[Outline]) -> None:
         meshes = self._mesh.refine(outlines)
         if self._smooth:
             for mesh, (frame, id, seen) in zip(meshes, rows, strict=True):
                 mesh[:] = self._points.smooth(id, frame.time, mesh.T.copy(), seen.square.side).T
-        return meshes
+        batch.values.update({MESH.name: meshes, BOX.name: box_around(meshes)})
+        for stage in self._geometric:
+            batch.values.update(stage.run(batch))
 
     def _box_alone(self, frame: Frame, id: int, seen: Sighting) -> np.ndarray:
         x, y, side, _ = seen.square

@@ -4,7 +4,7 @@ from mien.core.errors import SettingsError
 from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.protocols import Stage
 from mien.core.settings import Settings
-from mien.measures.action_units import ActionUnits
+from mien.measures.action_units import ActionUnitPixels, ActionUnits
 from mien.measures.blendshapes import Blendshapes
 from mien.measures.calibration import CalibratedFace, Calibration
 from mien.measures.controls import Controls
@@ -40,9 +40,10 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
         Signature(),
         Controls(),
         Placement(),
-        FaceCrop(),
-        ExpressionPixels(),
         EyePixels(),
+        FaceCrop(),
+        ActionUnitPixels(),
+        ExpressionPixels(),
         CalibratedFace(calibration),
         EyeOpening(),
         Gaze(settings, calibration),
