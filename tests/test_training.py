@@ -10,7 +10,7 @@ def test_the_shipped_weights_are_small():
 
 
 @pytest.mark.full
-def test_a_network_learns_and_its_export_gives_the_same_at_any_batch_size(tmp_path, monkeypatch):
+def test_a_network_learns_and_its_export_gives_the_same_at_any_batch_size(tmp_path):
     import torch
 
     from training import export, expression, fitting
@@ -26,8 +26,7 @@ def test_a_network_learns_and_its_export_gives_the_same_at_any_batch_size(tmp_pa
         return torch.nn.functional.cross_entropy(network(inputs[rows])[1], labels[rows])
 
     fitting.fit(network, loss, np.ones(32), 60, random, batch=16)
-    monkeypatch.setattr(export, "WEIGHTS", tmp_path)
-    export.export(network, "small", ["crop"], ["hidden", "logits"])
+    export.export(network, tmp_path / "small.onnx", ["crop"], ["hidden", "logits"])
     exported = Network((tmp_path / "small.onnx").read_bytes())
     _, logits = exported(crops)
     assert logits.argmax(axis=1).tolist() == labels.tolist()

@@ -13,8 +13,9 @@ from scipy.special import expit, logit
 from torch import nn
 from torch.nn import functional
 
-from mien.measures.action_units import PART_FEATURES, UNITS
+from mien.measures.action_units import UNITS
 from mien.measures.expression import CLASSES
+from mien.measures.face_pixels import PART_FEATURES
 from training.augmentation import varied
 from training.datasets import parser
 from training.distances import DISTANCES, distance_matrix
@@ -22,10 +23,12 @@ from training.export import export, fixed_linear
 from training.expression_data import Samples, load_samples
 from training.fitting import fit
 from training.layers import unit as convolution
+from training.places import CACHE, WEIGHTS
 from training.torch_images import DEVICE
 
 SEED = 0
 STEPS = 3600
+UNIT_PIXELS = CACHE / "action-unit-pixels.onnx"  # It ships with the expression network's half.
 NAMES = list(DISTANCES)
 
 # The rows and columns of the 48-pixel crop that each part reads, and its distances.
@@ -212,8 +215,8 @@ def main() -> None:
     labels = weak_labels(samples, matrix)
     train(network, samples, labels)
     set_scale(network, samples, labels)
-    export(PixelHalf(network.parts), "action_unit_pixels", ["crop"], ["features"])
-    export(network, "action_units", ["part_features", "surface"], ["logits"])
+    export(PixelHalf(network.parts), UNIT_PIXELS, ["crop"], ["features"])
+    export(network, WEIGHTS / "action_units.onnx", ["part_features", "surface"], ["logits"])
 
 
 if __name__ == "__main__":

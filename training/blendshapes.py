@@ -11,6 +11,7 @@ from mien.measures.blendshapes import LEARNED
 from training.blendshape_labels import LABELS
 from training.export import export
 from training.fitting import fit
+from training.places import WEIGHTS
 from training.surface_features import SurfaceFeatures, perceptron
 
 SEED = 0
@@ -62,7 +63,7 @@ def main() -> None:
         return functional.binary_cross_entropy_with_logits(logits, targets[batch], weights)
 
     fit(network, loss_of, chances, STEPS, np.random.default_rng(SEED), batch=256, decay=DECAY)
-    export(network, "blendshapes", ["surface", "rotation"], ["logits"])
+    export(network, WEIGHTS / "blendshapes.onnx", ["surface", "rotation"], ["logits"])
 
 
 if __name__ == "__main__":

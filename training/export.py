@@ -3,6 +3,7 @@
 import copy
 import re
 import warnings
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,10 +12,10 @@ import torch
 from onnxruntime import quantization
 from torch import nn
 
-from mien.measures.action_units import PART_FEATURES, UNITS
+from mien.measures.action_units import UNITS
 from mien.measures.eye_pixels import HEIGHT, WIDTH
 from mien.measures.face_crop import SIZE
-from training.places import WEIGHTS
+from mien.measures.face_pixels import PART_FEATURES
 
 EXAMPLES = {
     "crop": torch.zeros(2, SIZE, SIZE, dtype=torch.uint8),
@@ -51,7 +52,7 @@ def fixed_linear(matrix, offset) -> nn.Linear:
     return layer.requires_grad_(False)
 
 
-def export(network: nn.Module, name: str, inputs: list[str], outputs: list[str]) -> None:
+def export(network: nn.Module, path: Path, inputs: list[str], outputs: list[str]) -> None:
     network = copy.deepcopy(network).to(memory_format=torch.contiguous_format)
     for parent in list(network.modules()):
         for key, child in parent.named_children():
@@ -61,7 +62,7 @@ def export(network: nn.Module, name: str, inputs: list[str], outputs: list[str])
         torch.onnx.export(
             network.eval(),
             tuple(EXAMPLES[one] for one in inputs),
-            WEIGHTS / f"{name}.onnx",
+            path,
             input_names=inputs,
             output_names=outputs,
             dynamic_axes={one: {0: "faces"} for one in inputs + outputs},
@@ -70,9 +71,8 @@ def export(network: nn.Module, name: str, inputs: list[str], outputs: list[str])
         )
 
 
-def quantize(name: str, layers: str, examples: dict[str, np.ndarray]) -> None:
-    """Turn a shipped network's layers whose names match the pattern `layers` to 8 bits."""
-    path = WEIGHTS / f"{name}.onnx"
+def quantize(path: Path, layers: str, examples: dict[str, np.ndarray]) -> None:
+    """Turn a network's layers whose names match the pattern `layers` to 8 bits."""
     feeds = iter([examples])
     quantization.quantize_static(
         path,
@@ -83,3 +83,13 @@ def quantize(name: str, layers: str, examples: dict[str, np.ndarray]) -> None:
         per_channel=True,
         reduce_range=True,  # Full-range weights overflow on processors without VNNI.
     )
+
+
+def side_by_side(first: Path, second: Path, path: Path) -> None:
+    """Make one network of two that take the same inputs."""
+    joined = onnx.load(first)
+    other = onnx.compose.add_prefix(onnx.load(second), "second/", rename_inputs=False).graph
+    joined.graph.node.extend(other.node)
+    joined.graph.initializer.extend(other.initializer)
+    joined.graph.output.extend(other.output)
+    onnx.save(joined, path)

@@ -14,13 +14,15 @@ from torch.nn import functional
 
 from mien.measures.action_units import UNITS
 from mien.measures.expression import CLASSES, FEATURE_COUNT
-from mien.models.network import shipped_network
+from mien.models.network import Network, shipped_network
+from training.action_units import UNIT_PIXELS
 from training.datasets import parser
-from training.export import export, quantize
+from training.export import export, quantize, side_by_side
 from training.expression_data import Samples, draw_chances, load_samples
 from training.expression_pixels import CHECKPOINT, HIDDEN, PixelNetwork, loss_of
 from training.fitting import fit
 from training.mirror import mirrored
+from training.places import CACHE, WEIGHTS
 from training.surface_features import SurfaceFeatures, perceptron
 
 SEED = 0
@@ -125,7 +127,8 @@ def train_geometry(samples: Samples, reflected: np.ndarray) -> GeometryNetwork:
 
 def inputs_of(samples: Samples, rows: np.ndarray) -> dict[str, np.ndarray]:
     crops, surfaces = samples.crops(rows), samples.surfaces[rows]
-    seen = np.concatenate([shipped_network("action_unit_pixels")(one[None])[0] for one in crops])
+    parts = Network(UNIT_PIXELS.read_bytes())
+    seen = np.concatenate([parts(one[None])[0] for one in crops])
     (logits,) = shipped_network("action_units")(seen, surfaces)
     return {"crop": crops, "surface": surfaces, "unit_logits": logits}
 
@@ -180,10 +183,17 @@ def main() -> None:
     pixels.load_state_dict(torch.load(CHECKPOINT))
     fit_units(network.units, samples)
     fit_blend(network, pixels, samples)
-    export(network, "expression", ["pixel_logits", "surface", "unit_logits"], ["hidden", "logits"])
-    export(PixelHalf(pixels), "expression_pixels", ["crop"], ["hidden", "logits"])
+    export(
+        network,
+        WEIGHTS / "expression.onnx",
+        ["pixel_logits", "surface", "unit_logits"],
+        ["hidden", "logits"],
+    )
+    half = CACHE / "expression-pixels.onnx"
+    export(PixelHalf(pixels), half, ["crop"], ["hidden", "logits"])
     examples = {"crop": samples.crops(np.flatnonzero(~samples.held_out)[::100])}
-    quantize("expression_pixels", r"/pixels/body/body\.[2-6]/", examples)
+    quantize(half, r"/pixels/body/body\.[2-6]/", examples)
+    side_by_side(half, UNIT_PIXELS, WEIGHTS / "face_pixels.onnx")
 
 
 if __name__ == "__main__":

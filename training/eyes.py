@@ -9,6 +9,7 @@ from torch import nn
 from mien.measures.eye_pixels import MIRRORING
 from training.export import export
 from training.eye_pixels import CHECKPOINT, EyeNetwork
+from training.places import WEIGHTS
 
 
 class BothEyes(nn.Module):
@@ -29,4 +30,4 @@ class BothEyes(nn.Module):
 if __name__ == "__main__":
     network = EyeNetwork()
     network.load_state_dict(torch.load(CHECKPOINT))
-    export(BothEyes(network), "eyes", ["eyes", "head"], ["readings"])
+    export(BothEyes(network), WEIGHTS / "eyes.onnx", ["eyes", "head"], ["readings"])

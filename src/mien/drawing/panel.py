@@ -33,7 +33,7 @@ def draw_panel(
     size: int,
 ) -> None:
     """Below the box if there is room for the longest chart, and else beside it."""
-    pad, step, names = size // 2, round(size * 1.3), round(size * 5.9)
+    pad, step, names = size // 2, round(size * 1.3), round(size * 6.7)
     length = 3 * size
     width, height = names + length + 2 * pad, len(bars) * step + pad + pad // 2
     tallest = (3 + _MOST_UNITS) * step + 2 * pad

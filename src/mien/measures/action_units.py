@@ -10,7 +10,6 @@ from mien.measures.scores import LogitSmoother, logit, sigmoid
 from mien.models.network import shipped_network
 
 UNITS = (1, 2, 4, 5, 6, 7, 9, 10, 12, 14, 15, 17, 18, 20, 23, 24, 25, 26, 43)
-PART_FEATURES = 64
 
 ACTION_UNITS = Field.of(
     "action_units", "Estimates, from 0 at rest to 1.", *(f"au{unit:02}" for unit in UNITS)
@@ -21,16 +20,6 @@ UNIT_LOGITS = Field("unit_logits", (len(UNITS),), "Before smoothing and calibrat
 # or the smallest twitch would read as action.
 _RESTING = 0.03
 _LARGEST_RISE = 1.0
-
-
-class ActionUnitPixels:
-    """The half of the network that needs no refined points."""
-
-    needs = ("crop",)
-    adds = (Field("part_features", (3 * PART_FEATURES,), "The brows, the cheeks and the mouth."),)
-
-    def run(self, batch: Batch) -> dict[str, np.ndarray]:
-        return {"part_features": shipped_network("action_unit_pixels")(batch.values["crop"])[0]}
 
 
 class ActionUnits:

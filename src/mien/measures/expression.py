@@ -29,20 +29,6 @@ FEATURES = Field(
 _RESTING_ODDS = 0.02
 
 
-class ExpressionPixels:
-    """The half of the network that needs no refined points."""
-
-    needs = ("crop",)
-    adds = (
-        Field("pixel_features", (FEATURE_COUNT // 2,), "The pixel network's hidden layer."),
-        Field("pixel_logits", (len(CLASSES) + 1,), "Its opinion of the classes and the smile."),
-    )
-
-    def run(self, batch: Batch) -> dict[str, np.ndarray]:
-        hidden, logits = shipped_network("expression_pixels")(batch.values["crop"])
-        return {"pixel_features": hidden, "pixel_logits": logits}
-
-
 class Expression:
     needs = ("pixel_features", "pixel_logits", "surface", "unit_logits", "calibrated")
     adds = (EXPRESSION, SMILE, FEATURES)

@@ -4,14 +4,15 @@ from mien.core.errors import SettingsError
 from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.protocols import Stage
 from mien.core.settings import Settings
-from mien.measures.action_units import ActionUnitPixels, ActionUnits
+from mien.measures.action_units import ActionUnits
 from mien.measures.blendshapes import Blendshapes
 from mien.measures.calibration import CalibratedFace, Calibration
 from mien.measures.controls import Controls
-from mien.measures.expression import Expression, ExpressionPixels
+from mien.measures.expression import Expression
 from mien.measures.eye_opening import EyeOpening
 from mien.measures.eye_pixels import EyePixels
 from mien.measures.face_crop import FaceCrop
+from mien.measures.face_pixels import FacePixels
 from mien.measures.gaze import Gaze
 from mien.measures.landmarks import Landmarks
 from mien.measures.placement import Placement
@@ -42,8 +43,7 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
         Placement(),
         EyePixels(),
         FaceCrop(),
-        ActionUnitPixels(),
-        ExpressionPixels(),
+        FacePixels(),
         CalibratedFace(calibration),
         EyeOpening(),
         Gaze(settings, calibration),

@@ -1,8 +1,6 @@
 """The pipeline's threads."""
 
 import atexit
-import os
-import sys
 import threading
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +8,8 @@ from contextlib import closing, suppress
 from functools import cache
 from queue import Empty, Full, Queue
 from typing import TypeVar
+
+from mien.core.priority import give_way
 
 T = TypeVar("T")
 
@@ -33,8 +33,8 @@ def ahead(
 
     def produce() -> None:
         try:
-            if polite and sys.platform == "linux":  # Elsewhere this would slow the whole process.
-                os.nice(5)
+            if polite:
+                give_way()
             with closing(items):
                 for item in items:
                     queue.put((item,))

@@ -12,7 +12,7 @@ class _Mean(NamedTuple):
     time: float
     value: Any
     trusted_at: float
-    count: int
+    frames: int
 
 
 class TrackSteadier:
@@ -32,7 +32,7 @@ class TrackSteadier:
         trusted_at = time if trust >= _TRUSTED else known.trusted_at
         weight = 1 if time - trusted_at > _LONGEST_WAIT else trust
         # At first it is a plain mean, or the first frame's noise would linger.
-        kept = min(math.exp((known.time - time) / self._seconds), 1 - 1 / (known.count + 1))
+        kept = min(math.exp((known.time - time) / self._seconds), 1 - 1 / (known.frames + 1))
         value = value + (known.value - value) * kept**weight
-        self._means[track] = _Mean(time, value, trusted_at, known.count + 1)
+        self._means[track] = _Mean(time, value, trusted_at, known.frames + 1)
         return value
