@@ -1,6 +1,5 @@
 """The second half of the pipeline: from sightings to finished `Faces`."""
 
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,13 +7,13 @@ import numpy as np
 from mien.core.faces import Faces
 from mien.core.fields import BOX, CONFIDENCE, MESH
 from mien.core.frame import Frame
+from mien.core.helpers import helpers
 from mien.core.protocols import Batch
 from mien.core.schemes import SCHEMES
 from mien.core.settings import Settings
 from mien.geometry.boxes import box_around
 from mien.measures.calibration import Calibration
 from mien.pipeline.stages import plan, split_by_needs
-from mien.pipeline.threads import helper
 from mien.series.smoothing import TrackSmoother, Tuning
 from mien.tracking.finder import Sighting
 from mien.tracking.mesh import Mesh, Outline
@@ -80,7 +79,7 @@ class Measurer:
         # A caller is waiting for one frame, so a second core takes what needs no refined points.
         # With many frames, the other threads of the pipeline are using it.
         if self._early and batch.frames[0] is batch.frames[-1]:
-            early = helper(os.getpid()).submit(self._run_early, batch, outlines)
+            early = helpers().submit(self._run_early, batch, outlines)
             self._run_geometric(batch, rows, outlines)
             early.result()
         else:

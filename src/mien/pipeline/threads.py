@@ -3,21 +3,13 @@
 import atexit
 import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from functools import cache
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
-from mien.core.priority import give_way
+from mien.core.helpers import give_way
 
 T = TypeVar("T")
-
-
-@cache
-def helper(process_id: int) -> ThreadPoolExecutor:
-    """Threads for short jobs. A forked process has another id, and so gets live ones."""
-    return ThreadPoolExecutor(thread_name_prefix="mien-helper")
 
 
 def ahead(

@@ -1,13 +1,13 @@
 """Watch whole frames for new faces and for cuts, beside the tracker."""
 
 import math
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from typing import NamedTuple
 
 import numpy as np
 
 from mien.core.frame import Frame
-from mien.core.priority import give_way
+from mien.core.helpers import helpers
 from mien.tracking.detector import Detection, Detector
 from mien.tracking.looks import is_cut, scene_of
 
@@ -53,9 +53,5 @@ class Lookout:
 
     def _start(self, frame: Frame) -> Future[list[Detection]]:
         self._searched_at = frame.time
-        # A worker that was kept would be dead in a forked process.
-        worker = ThreadPoolExecutor(1, initializer=give_way)
         # The caller is free to draw on its picture, or to fill it with the next, in the meantime.
-        search = worker.submit(self._detector.search_frame, frame.image.copy())
-        worker.shutdown(wait=False)
-        return search
+        return helpers(polite=True).submit(self._detector.search_frame, frame.image.copy())
