@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ import numpy as np
 from mien.core.errors import SettingsError
 from mien.core.faces import Faces
 from mien.core.frame import Frame
+from mien.core.protocols import Batch
 from mien.core.settings import Settings
 from mien.core.version import __version__
 from mien.measures.calibration import Calibration
@@ -90,6 +91,11 @@ class Analyzer:
             return ((frame, self._photo(frame)) for frame in media.frames())
         return self._video(media.frames(*span))
 
+    def inspect(self, image: np.ndarray, needs: Iterable[str]) -> Batch:
+        """The fitted faces of a photo as a stage with these needs gets them. Threads may call it."""
+        sightings = find_in_photo(self._finder, image, self.settings.cropped)
+        return self._new_measurer(needs).inspect(Frame(image), sightings)
+
     def describe(self) -> dict[str, Any]:
         """The version, models and settings that decide the results, as plain data."""
         settings = asdict(self.settings) | {"measure": list(chosen_measures(self.settings))}
@@ -105,8 +111,9 @@ class Analyzer:
     def _new_tracker(self) -> Tracker | CroppedTracker:
         return (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
 
-    def _new_measurer(self) -> Measurer:
-        return Measurer(self._finder.mesh, self.settings, self._calibration)
+    def _new_measurer(self, also: Iterable[str] = ()) -> Measurer:
+        stages, fields = plan(self.settings, self._calibration, also)
+        return Measurer(self._finder.mesh, self.settings.smooth, stages, fields)
 
     def _photo(self, frame: Frame) -> Faces:
         sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from mien.core.faces import Faces
-from mien.core.fields import BOX, CONFIDENCE, MESH
+from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.frame import Frame
 from mien.core.helpers import helpers
-from mien.core.protocols import Batch
+from mien.core.protocols import Batch, Stage
 from mien.core.schemes import SCHEMES
-from mien.core.settings import Settings
 from mien.geometry.boxes import box_around
-from mien.measures.calibration import Calibration
-from mien.pipeline.stages import plan, split_by_needs
+from mien.pipeline.stages import split_by_needs
 from mien.series.smoothing import TrackSmoother, Tuning
 from mien.tracking.finder import Sighting
 from mien.tracking.mesh import Mesh, Outline
@@ -31,10 +29,12 @@ Row = tuple[Frame, int, Sighting]
 class Measurer:
     """Refines, smooths and measures the faces of one source, many frames at a time."""
 
-    def __init__(self, mesh: Mesh, settings: Settings, calibration: Calibration | None) -> None:
+    def __init__(
+        self, mesh: Mesh, smooth: bool, stages: list[Stage], fields: dict[str, Field]
+    ) -> None:
         self._mesh = mesh
-        self._smooth = settings.smooth
-        stages, self._fields = plan(settings, calibration)
+        self._smooth = smooth
+        self._fields = fields
         self._early, others = split_by_needs(stages, {_ROUGH_POINTS})
         self._geometric, self._late = split_by_needs(others, {MESH.name})
         self._points = TrackSmoother(_POINT_SMOOTHING)
@@ -56,6 +56,12 @@ class Measurer:
             )
             first = part.stop
         return results
+
+    def inspect(self, frame: Frame, sightings: Sightings) -> Batch:
+        """All that the stages make of one frame's fitted faces."""
+        rows = [(frame, id, seen) for id, seen in sightings.items() if seen.outline]
+        values = self._run_stages(rows) if rows else {}
+        return Batch([frame] * len(rows), [id for _, id, _ in rows], values)
 
     def _values(self, rows: list[Row]) -> dict[str, np.ndarray]:
         fitted = [index for index, (_, _, seen) in enumerate(rows) if seen.outline]

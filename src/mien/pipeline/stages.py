@@ -1,5 +1,7 @@
 """Which stages the settings ask for, and in what order they run."""
 
+from collections.abc import Iterable
+
 from mien.core.errors import SettingsError
 from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.protocols import Stage
@@ -65,12 +67,15 @@ def chosen_measures(settings: Settings) -> tuple[str, ...]:
 
 
 def plan(
-    settings: Settings, calibration: Calibration | None
+    settings: Settings, calibration: Calibration | None, also: Iterable[str] = ()
 ) -> tuple[list[Stage], dict[str, Field]]:
-    """New stages for one source, and the fields that users see, by name."""
+    """New stages for one source, and the fields that users see, by name.
+
+    The stages `also` add the fields of those names, which are not shown.
+    """
     shown = [name for measure in chosen_measures(settings) for name in MEASURES[measure]]
     shown += ["calibrated", "landmarks"] if calibration else ["landmarks"]
-    wanted = set(shown)
+    wanted = {*shown, *also}
     stages: list[Stage] = []
     for stage in reversed(_all_stages(settings, calibration)):
         if any(field.name in wanted for field in stage.adds):

@@ -47,10 +47,9 @@ class Timeline:
         return self.values["confidence"] >= _LEAST_FITTED_CONFIDENCE
 
     def measured(self, *columns: str) -> np.ndarray:
-        """Which rows have a value in every one of these columns."""
-        if any(column not in self.values for column in columns):
-            return np.zeros(len(self.starts), bool)
-        return np.logical_and.reduce([np.isfinite(self.values[column]) for column in columns])
+        """Which rows have a value in any of these columns."""
+        present = [np.isfinite(self.values[column]) for column in columns if column in self.values]
+        return np.logical_or.reduce([np.zeros(len(self.starts), bool), *present])
 
 
 def split_timelines(

@@ -1,0 +1,1 @@
+"""Run a taught classifier: its features, its decider, its file and its stage."""
