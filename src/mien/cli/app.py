@@ -9,6 +9,8 @@ import typer
 from mien.cli import models
 from mien.cli.analyze import analyze, demo
 from mien.cli.calibrate import calibrate
+from mien.cli.evaluate import evaluate
+from mien.cli.experiment import experiment
 from mien.cli.merge import merge
 from mien.cli.messages import print_error
 from mien.cli.report import report
@@ -26,6 +28,8 @@ app.command()(analyze)
 app.command()(report)
 app.command()(merge)
 app.command()(calibrate)
+app.command()(evaluate)
+app.command()(experiment)
 app.add_typer(models.app, name="models")
 
 

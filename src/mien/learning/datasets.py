@@ -20,12 +20,13 @@ def read_dataset(path: str | os.PathLike[str]) -> Dataset:
     """List the files with their labels, people and sittings. None is decoded yet.
 
     `path` is a folder (`LABEL/[PERSON/[SITTING/]]FILE`, KDEF or CK+), a CSV with `path`, `label`
-    and perhaps `person` and `sitting`, or the folder that holds such a CSV.
+    and perhaps `person` and `sitting`, or the folder that holds such a CSV. The data set
+    is named for the CSV, if there is one.
     """
     source = Path(path)
     if not os.path.exists(source):  # noqa: PTH110 - `Path.exists` raises for some names
         raise InputError(source, "does not exist")
-    entries = _folder(source) if source.is_dir() else _sheet(source)
+    source, entries = _folder(source) if source.is_dir() else (source, _sheet(source))
     items = _spelled_alike(with_people_from_names([e for e in entries if isinstance(e, Item)]))
     items, doubtful = _each_once(items)
     skipped = [entry for entry in entries if isinstance(entry, Skipped)] + doubtful
@@ -67,7 +68,8 @@ def _sheet(path: Path) -> list[Entry]:
     return entries
 
 
-def _folder(root: Path) -> list[Entry]:
+def _folder(root: Path) -> tuple[Path, list[Entry]]:
+    """Where the labels come from, which is the folder or a CSV in it, and the files."""
     problems: list[InputError] = []
     files = [Path(file) for file in find_inputs([root], problems.append)]
     sheets = sorted(root.glob("[!.]*.[cC][sS][vV]"))
@@ -80,16 +82,17 @@ def _folder(root: Path) -> list[Entry]:
         entries = _sheet(lists[0])
         listed = {os.path.realpath(entry.path) for entry in entries}
         unlisted = (file for file in files if os.path.realpath(file) not in listed)
-        return entries + [Skipped(str(file), f"is not in {lists[0].name}") for file in unlisted]
+        entries += [Skipped(str(file), f"is not in {lists[0].name}") for file in unlisted]
+        return lists[0], entries
     if not files:
         raise problems[0]
     unreadable = [Skipped(str(problem.path), problem.cause) for problem in problems]
     if published := published_layout(root, files):
-        return published + unreadable
+        return root, published + unreadable
     if all(file.parent == root for file in files):
         causes = [f"{sheet.name} {cause}" for sheet, cause in refusals.items()]
         raise InputError(root, f"its files have no labels: {'; '.join(causes) or _LAYOUTS}")
-    return _labelled_by_folder(root, files) + unreadable
+    return root, _labelled_by_folder(root, files) + unreadable
 
 
 def _why_no_labels(path: Path) -> str | None:
