@@ -4,7 +4,18 @@ from mien.core.errors import SettingsError
 from mien.learning.method import Method
 
 DEFAULT = "default"
-METHODS = (DEFAULT,)
+METHODS = (
+    DEFAULT,
+    "signature-svm",
+    "landmarks-svm",
+    "fisherfaces",
+    "eigenfaces",
+    "lbp",
+    "eyes-svm",
+    "eyes-sift",
+    "eyes-cnn",
+    "pretrained-cnn",
+)
 
 
 def method_named(name: str, network: str | None = None) -> Method:
@@ -12,6 +23,10 @@ def method_named(name: str, network: str | None = None) -> Method:
     name = name.strip().lower().replace("_", "-")
     if name not in METHODS:
         raise SettingsError(f"no method is called {name!r}; there are: {', '.join(METHODS)}")
-    from mien.learning.default import default_method
+    if name == DEFAULT:
+        from mien.learning.default import default_method
 
-    return default_method()
+        return default_method()
+    from mien.learning.published.catalog import published_method
+
+    return published_method(name, network)
