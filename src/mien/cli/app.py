@@ -1,5 +1,6 @@
 """The `mien` command."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -51,6 +52,8 @@ def _mien(
 def main() -> None:
     """Run the command. An error with a cause outside mien is a message, not a traceback."""
     cv2.setNumThreads(1)  # The pipeline's own threads already fill the cores.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A label may be in any script.
     try:
         app(prog_name="mien")
     except MienError as error:

@@ -134,14 +134,17 @@ def _spelled_alike(items: list[Item]) -> list[Item]:
 
 
 def _usual_spellings(texts: Iterable[str | None]) -> dict[str | None, str]:
-    """For each text, the commonest of those that differ from it in case or outer spaces."""
+    """For each text, the commonest of those that differ from it only as `_plain` allows."""
+    counts = Counter(filter(None, texts))
     usual: dict[str, str] = {}
-    spellings: dict[str | None, str] = {}
-    for text, _ in Counter(filter(None, texts)).most_common():
+    for text in sorted(counts, key=lambda text: (-counts[text], text != _plain(text))):
         # macOS decomposes the accents in folder names.
-        tidy = unicodedata.normalize("NFC", text.strip() or text)
-        spellings[text] = usual.setdefault(tidy.casefold(), tidy)
-    return spellings
+        usual.setdefault(_plain(text), unicodedata.normalize("NFC", text.strip() or text))
+    return {text: usual[_plain(text)] for text in counts}
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip().removesuffix(".")
 
 
 def _each_once(items: list[Item]) -> tuple[list[Item], list[Skipped]]:

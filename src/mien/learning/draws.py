@@ -4,6 +4,7 @@ from enum import Enum
 
 import numpy as np
 
+from mien.core.errors import SettingsError
 from mien.learning.samples import Samples
 from mien.learning.splits import Fold, linked
 
@@ -48,8 +49,12 @@ def draw_fold(samples: Samples, apart: Apart, random: np.random.Generator) -> Fo
     everyone = [np.arange(len(samples))]
     tested = np.zeros(len(samples), bool)
     for rows in everyone if apart is Apart.PEOPLE else _rows_of_each_person(samples):
+        units = _units(samples, rows, apart)
+        if len(set(units)) < 2:
+            cause = f"one recording is listed under several people, such as {samples.people[0]}"
+            raise SettingsError(f"cannot hold people out, since {cause}")
         splitter = GroupShuffleSplit(1, test_size=_TEST_SHARE, random_state=random.integers(2**31))
-        _, test = next(splitter.split(rows, groups=_units(samples, rows, apart)))
+        _, test = next(splitter.split(rows, groups=units))
         tested[rows[test]] = True
     return Fold(np.flatnonzero(~tested), np.flatnonzero(tested))
 
