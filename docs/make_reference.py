@@ -49,7 +49,8 @@ def page() -> str:
         "|---|---|---|---|",
     ]
     for setting in fields(Settings):
-        option = f"--no-{setting.name}" if setting.default is True else f"--{setting.name}"
+        name = setting.metadata["option"] or setting.name
+        option = f"--no-{name}" if setting.default is True else f"--{name}"
         if placeholder := setting.metadata["placeholder"]:
             option += " " + placeholder.replace("|", "\\|")
         about = setting.metadata["about"]

@@ -1,5 +1,7 @@
 """Turn faces in photos and videos into signals."""
 
+from typing import TYPE_CHECKING, Any
+
 from mien.core.errors import MienError
 from mien.core.faces import Face, Faces
 from mien.core.version import __version__
@@ -8,8 +10,12 @@ from mien.pipeline.analyzer import Analyzer
 from mien.pipeline.recording import Recording
 from mien.pipeline.shortcuts import analyze_image, analyze_video
 
+if TYPE_CHECKING:
+    from mien.learning.classifier import Classifier
+
 __all__ = [
     "Analyzer",
+    "Classifier",
     "Face",
     "Faces",
     "MienError",
@@ -19,3 +25,12 @@ __all__ = [
     "analyze_video",
     "draw",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`Classifier` brings scikit-learn, which takes longer to import than all the rest."""
+    if name != "Classifier":
+        raise AttributeError(f"module 'mien' has no attribute {name!r}")
+    from mien.learning.classifier import Classifier
+
+    return Classifier

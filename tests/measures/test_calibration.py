@@ -55,6 +55,12 @@ def test_through_the_commands(command, tmp_path, clip):
     assert json.loads((tmp_path / "t.csv.meta.json").read_text())["neutral"]["au12"] > 0.5
 
 
+def test_another_kind_of_file_is_not_overwritten(command, tmp_path, clip):
+    (tmp_path / "t.csv").write_text("a,b")
+    assert "would be overwritten" in command("calibrate", clip, "-o", "t.csv").stderr
+    assert (tmp_path / "t.csv").read_text() == "a,b"
+
+
 def test_no_face_or_several_get_a_message(tmp_path, clip):
     write_sample_photo(tmp_path / "two.jpg")
     with pytest.raises(mien.MienError, match=r"two.jpg: shows 2 faces"):

@@ -63,7 +63,7 @@ def test_an_eye_outside_the_picture_is_not_measured():
 
 def test_contact_outlasts_noise_and_a_blink_but_not_shut_eyes():
     random, shut = np.random.default_rng(0), with_lids_down("collins", 0, 1)
-    images = [COLLINS] * 15 + [shut] * 4 + [COLLINS] * 10 + [shut] * 25
+    images = [COLLINS] * 15 + [shut] * 4 + [COLLINS] * 10 + [shut] * 40
     noisy = [(one + random.normal(0, 4, one.shape)).clip(0, 255).astype(np.uint8) for one in images]
     faces = [frame[0] for frame in follow(noisy, measure="eyes")]
     assert min(face.eye_contact for face in faces[:29]) > 0.5

@@ -78,6 +78,10 @@ def test_a_gap_ends_an_event():
     assert found == [near("smile", 0, 1.5), near("smile", 2.5, 4)]
 
 
+def test_a_slow_camera_is_no_gap():
+    assert events(1, smile=OPEN) == [near("smile", 0, 3)]
+
+
 @RATES
 def test_nods_and_shakes(rate):
     def swing(times):

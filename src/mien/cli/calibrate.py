@@ -7,7 +7,8 @@ import typer
 
 from mien.cli.messages import print_error, readable
 from mien.cli.options import End, Start, with_settings
-from mien.core.errors import OutputError
+from mien.core.errors import InputError, OutputError
+from mien.measures.calibration import Calibration
 from mien.workflows.calibrate import calibrate as take_calibration
 
 
@@ -28,6 +29,11 @@ def calibrate(
     """Save a person's resting face and gaze, for --calibration."""
     if output.exists() and source.exists() and output.samefile(source):
         raise OutputError(output, "is also the input, and would be overwritten")
+    if output.exists() and output.suffix.lower() != ".json":
+        try:
+            Calibration.load(output)
+        except InputError:
+            raise OutputError(output, "is some other file, and would be overwritten") from None
     calibration = take_calibration(source, start, end, **settings)
     calibration.save(output)
     typer.echo(readable(f"{output}: the resting face in {source}"))

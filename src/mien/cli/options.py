@@ -31,7 +31,8 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(setting: Any) -> inspect.Parameter:
     kind = setting.metadata["kind"]
-    flag = f"--{setting.name}" + (f"/--no-{setting.name}" if setting.default is True else "")
+    name = setting.metadata["option"] or setting.name
+    flag = f"--{name}" + (f"/--no-{name}" if setting.default is True else "")
     option = typer.Option(
         flag,
         help=setting.metadata["about"],

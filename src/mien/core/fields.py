@@ -15,6 +15,7 @@ class Field:
     A field with no columns stays out of the table. If it is `named`, a face's values come as a
     named tuple, whose names are the columns without the field's own name in front. If it is
     `labelled`, the name of its largest value comes first, as `label` and in a column of text.
+    If that label is `optional`, there is none where the values add up to less than a half.
     """
 
     name: str
@@ -23,6 +24,7 @@ class Field:
     columns: tuple[str, ...] = ()
     named: bool = False
     labelled: bool = False
+    optional: bool = False
 
     @classmethod
     def of(cls, name: str, about: str, *columns: str) -> "Field":
@@ -46,8 +48,9 @@ class Field:
         return values.T.reshape(len(self.columns), len(values))
 
     def labels(self, values: np.ndarray) -> list[str | None]:
-        """The name of each row's largest value, or None where nothing was measured."""
-        rows = zip(values.argmax(axis=1).tolist(), np.isfinite(values[:, 0]).tolist(), strict=True)
+        """The name of each row's largest value, or None where there is none."""
+        fits = values.sum(axis=1) >= 0.5 if self.optional else np.isfinite(values[:, 0])
+        rows = zip(values.argmax(axis=1).tolist(), fits.tolist(), strict=True)
         return [self.parts[largest] if measured else None for largest, measured in rows]
 
     @cached_property
@@ -58,7 +61,15 @@ class Field:
     @cached_property
     def _record(self) -> Any:
         names = ["label"] * self.labelled + self.parts
-        return namedtuple(self.name.title().replace("_", ""), names)
+        # A user's label may be any text, so a value can also be looked up as record["open mouth"].
+        places = {name: place for place, name in enumerate(names)}
+
+        def item(record: Any, key: Any) -> Any:
+            return tuple.__getitem__(record, places[key] if isinstance(key, str) else key)
+
+        title = "Taught" if self.optional else self.name.title().replace("_", "")
+        plain: Any = namedtuple("Record", names, rename=True)  # type: ignore[misc]
+        return type(title, (plain,), {"__getitem__": item, "__slots__": ()})
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the generated class, so that results can pass between processes."""

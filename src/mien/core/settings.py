@@ -11,11 +11,12 @@ from mien.core.errors import SettingsError
 from mien.core.schemes import SCHEMES
 
 
-def _setting(default: Any, kind: type, about: str, placeholder: str | None = None) -> Any:
-    """`kind` and `placeholder` say how a command line takes the value."""
-    return field(
-        default=default, metadata={"kind": kind, "about": about, "placeholder": placeholder}
-    )
+def _setting(
+    default: Any, kind: type, about: str, placeholder: str | None = None, option: str | None = None
+) -> Any:
+    """The others say how a command line takes the value; `option` if not by the setting's name."""
+    metadata = {"kind": kind, "about": about, "placeholder": placeholder, "option": option}
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,13 @@ class Settings:
     calibration: str | Path | None = _setting(
         None, str, "A person's resting face and gaze, from `mien calibrate`.", "FILE"
     )
+    classifiers: Sequence[Any] | None = _setting(
+        None, list[str], "Labels from `mien train`; there may be several.", "FILE", "classifier"
+    )
 
     def __post_init__(self) -> None:
+        if not isinstance(self.classifiers, list | tuple | None):
+            object.__setattr__(self, "classifiers", [self.classifiers])
         if self.landmarks is not None and self.landmarks not in SCHEMES:
             raise SettingsError(f"landmarks must be 66, 68 or 478, not {self.landmarks!r}")
         if self.fov is not None:

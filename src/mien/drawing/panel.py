@@ -7,6 +7,7 @@ from mien.drawing import pen
 
 _ACTIVE = 0.4
 _MOST_UNITS = 4
+_LETTERS = 20
 _TRACK = (96, 100, 110)
 
 
@@ -15,6 +16,9 @@ def bars_of(face: Face, faces: Faces) -> list[tuple[str, float]]:
     bars: list[tuple[str, float]] = []
     if "expression" in faces.fields:
         bars += [(face.expression.label, max(face.expression[1:])), ("smile", face.smile)]
+    for name in (name for name, field in faces.fields.items() if field.optional):
+        label, *chances = getattr(face, name)
+        bars += [(label, max(chances)) if label else (f"no {name}", 0)]
     if "eye_contact" in faces.fields:
         bars += [("eye contact", np.nan_to_num(face.eye_contact))]
     if "action_units" in faces.fields:
@@ -33,10 +37,13 @@ def draw_panel(
     size: int,
 ) -> None:
     """Below the box if there is room for the longest chart, and else beside it."""
-    pad, step, names = size // 2, round(size * 1.3), round(size * 6.7)
+    bars = [(name if len(name) <= _LETTERS else f"{name[: _LETTERS - 1]}…", v) for name, v in bars]
+    pad, step = size // 2, round(size * 1.3)
+    names = max(round(size * 6.7), *(pen.text_width(name, size) + pad for name, _ in bars))
     length = 3 * size
     width, height = names + length + 2 * pad, len(bars) * step + pad + pad // 2
-    tallest = (3 + _MOST_UNITS) * step + 2 * pad
+    steady = sum(not name.startswith("AU") for name, _ in bars)
+    tallest = (steady + _MOST_UNITS) * step + 2 * pad
     left, top = round(box[0]), round(box[3]) + pad
     if top + tallest > canvas.shape[0]:
         fits_right = box[2] + pad + width <= canvas.shape[1]

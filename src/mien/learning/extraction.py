@@ -29,7 +29,7 @@ class Describer:
     def __init__(self, features: Iterable[Features], **settings: Any) -> None:
         self.features = {one.kind: one for one in features}
         self._needs = {name for one in self.features.values() for name in one.needs}
-        self._analyzer = Analyzer(**settings | {"measure": "", "smooth": False})
+        self._analyzer = Analyzer(**settings | {"measure": "", "smooth": False, "classifiers": ()})
 
     def picture(self, image: np.ndarray, name: str | os.PathLike[str]) -> Description:
         """The features of a picture's one face. With none or several, it raises `InputError`."""

@@ -18,3 +18,5 @@ class Method:
     name: str
     features: Features
     train: Trainer
+    resting: Callable[[np.ndarray, np.ndarray], list[int]] | None = None
+    """If the method can tell: which labels look like a face at rest."""

@@ -27,6 +27,8 @@ EYE_CONTACT = Field(
 
 _SMOOTHING = Tuning(rest_hertz=1.0, usual_noise=0.015)
 _VERDICT_SECONDS = 0.12
+_USUAL_OPENING_SECONDS = 2.0
+_DISTRUST = 20  # Gaze goes astray as soon as the lids move, so trust falls by a high power.
 _SHUT_BELOW = 0.4
 _IRIS_SHARE = 0.2  # Of the sideways gaze, this much comes from the mesh's irises.
 # Eyes that look back at the lens from a turned head are read too far, and less surely, in
@@ -80,6 +82,7 @@ class Gaze:
             TrackSmoother(_SMOOTHING),
             TrackSteadier(_VERDICT_SECONDS),
         )
+        self._openings = TrackSteadier(_USUAL_OPENING_SECONDS)
         self._offset = from_gaze_angles(*(calibration and calibration.gaze) or (0, 0))
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
@@ -90,9 +93,9 @@ class Gaze:
         """One face's yaw, pitch and contact."""
         track, time = batch.ids[row], batch.frames[row].time
         openings = batch.values["eye_open"][row].tolist()[::-1]
-        if all(map(math.isnan, openings)):
+        if not (seen := [one for one in openings if not math.isnan(one)]):
             return math.nan, math.nan, math.nan
-        opening = max(one for one in openings if not math.isnan(one))
+        opening = max(seen)
         angles, logit = (math.nan, math.nan), _LEAST_LOGIT
         if opening >= _SHUT_BELOW:
             look = self._look(batch, row, [one >= _SHUT_BELOW for one in openings])
@@ -104,7 +107,9 @@ class Gaze:
             angles = to_gaze_angles(*levelled(look.x, look.y, -batch.values["placement"][row, 0]))
             logit = contact_logit(look, opening)
         if self._smooth:  # A blink does not break eye contact.
-            logit = self._verdicts.steady(track, time, logit, opening**_LIDS)
+            both = sum(seen) / len(seen)
+            usual = max(self._openings.steady(track, time, both), both, _SHUT_BELOW)
+            logit = self._verdicts.steady(track, time, logit, (both / usual) ** _DISTRUST)
         return *angles, 1 / (1 + math.exp(-logit))
 
     def _look(self, batch: Batch, row: int, usable: list[bool]) -> Look:

@@ -61,7 +61,7 @@ def read_gaze(
         raise InputError(path, "has no samples from an eye tracker")
 
     # A unit in the column's name says more than the format does.
-    unit = time_unit or (kind.unit if words(clock).endswith("timestamp") else None)
+    unit = time_unit or (kind.unit if re.fullmatch(kind.clock, words(clock)) else None)
     clocks = [read_seconds(rows, clock, unit, origin) for _, rows in streams]
     earliest = min(start for _, start in clocks)
     series = []

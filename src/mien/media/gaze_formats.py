@@ -23,6 +23,8 @@ class Plain:
     name = "Timestamped samples"
     unit = ""
     """Of timestamps, if the format fixes it."""
+    clock = ""
+    """The columns of timestamps that have that unit."""
     signature = ".*"
     """A column that only this tracker writes."""
     joined = ".*"
@@ -51,6 +53,7 @@ class PupilCore(Plain):
 
     name = "Pupil Core"
     unit = "s"
+    clock = "(gaze|pupil)_timestamp"
     signature = "norm_pos_x"
     quality = "confidence"
     bookkeeping = "base_data|eye_id|method"

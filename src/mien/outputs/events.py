@@ -7,16 +7,17 @@ import numpy as np
 import pyarrow as pa
 
 from mien.outputs.rows import number_array, text_array
-from mien.series.events import Event, EventFinder, event_columns
+from mien.series.events import Event, EventFinder
 
 _ROWS_AT_ONCE = 10_000
 
 
 def event_table(rows: pa.Table | Iterable[pa.RecordBatch]) -> pa.Table:
     """The events in a table, or in its batches, by source and then by start."""
-    finder, events = EventFinder(), []
+    finder, events, names = EventFinder(), [], None
     for batch in rows.to_batches(_ROWS_AT_ONCE) if isinstance(rows, pa.Table) else rows:
-        names = event_columns(batch.schema.names)
+        if names is None:
+            names = finder.expect(batch.schema.names, _taught_in(batch.schema))
         columns = [batch[name].to_pylist() for name in ("source", "time", "face", *names)]
         for source, time, face, *values in zip(*columns, strict=True):
             events += finder.advance(source, time)
@@ -24,6 +25,21 @@ def event_table(rows: pa.Table | Iterable[pa.RecordBatch]) -> pa.Table:
                 known = (math.nan if value is None else value for value in values)
                 events += finder.take(face, dict(zip(names, known, strict=True)))
     return _as_table(events + finder.finish())
+
+
+def _taught_in(schema: pa.Schema) -> dict[str, list[str]]:
+    """A classifier has a column of text, NAME, and then one of numbers for each NAME_label."""
+    taught = {}
+    for place, (name, kind) in enumerate(zip(schema.names, schema.types, strict=True)):
+        if kind == pa.string() and name not in ("source", "expression"):
+            labels = []
+            for field in list(schema)[place + 1 :]:
+                if not (field.name.startswith(f"{name}_") and pa.types.is_floating(field.type)):
+                    break
+                labels.append(field.name.removeprefix(f"{name}_"))
+            if len(labels) > 1:
+                taught[name] = labels
+    return taught
 
 
 def _as_table(events: list[Event]) -> pa.Table:

@@ -4,15 +4,16 @@ import math
 import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from mien.classify.stage import Taught
 from mien.core.errors import SettingsError
 from mien.core.faces import Faces
+from mien.core.fields import Field
 from mien.core.frame import Frame
-from mien.core.protocols import Batch
+from mien.core.protocols import Batch, Stage
 from mien.core.settings import Settings
 from mien.core.version import __version__
 from mien.measures.calibration import Calibration
@@ -22,6 +23,7 @@ from mien.media.video import Video
 from mien.models.catalog import model_hashes
 from mien.pipeline.measurer import Measurer
 from mien.pipeline.stages import chosen_measures, plan
+from mien.pipeline.taught import load_models
 from mien.pipeline.threads import ahead, in_batches
 from mien.tracking.finder import Finder
 from mien.tracking.lookout import Lookout, Report
@@ -45,7 +47,8 @@ class Analyzer:
         self.settings = Settings(**settings)
         path = self.settings.calibration
         self._calibration = None if path is None else Calibration.load(path)
-        _, self.fields = plan(self.settings, self._calibration)
+        self._models = load_models(self.settings.classifiers or ())
+        _, self.fields = self._plan()
         self._finder = Finder()
         self.reset()
 
@@ -92,13 +95,16 @@ class Analyzer:
         return self._video(media.frames(*span))
 
     def inspect(self, image: np.ndarray, needs: Iterable[str]) -> Batch:
-        """The fitted faces of a photo as a stage with these needs gets them. Threads may call it."""
+        """A photo's fitted faces, as a stage with these needs gets them. Threads may call it."""
         sightings = find_in_photo(self._finder, image, self.settings.cropped)
         return self._new_measurer(needs).inspect(Frame(image), sightings)
 
     def describe(self) -> dict[str, Any]:
         """The version, models and settings that decide the results, as plain data."""
-        settings = asdict(self.settings) | {"measure": list(chosen_measures(self.settings))}
+        settings = vars(self.settings) | {
+            "measure": list(chosen_measures(self.settings)),
+            "classifiers": [model.describe() for model in self._models],
+        }
         record: dict[str, Any] = {
             "version": __version__,
             "models": model_hashes(),
@@ -106,14 +112,21 @@ class Analyzer:
         }
         if self._calibration:
             record |= {"neutral": self._calibration.neutral, "gaze": self._calibration.gaze}
+        if self._models:  # So that a label such as 01 is read back as text.
+            taught = [self.fields[model.name] for model in self._models]
+            record["types"] = {column: "float" for field in taught for column in field.columns}
+            record["types"] |= {field.name: "string" for field in taught}
         return record
 
     def _new_tracker(self) -> Tracker | CroppedTracker:
         return (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
 
+    def _plan(self, also: Iterable[str] = ()) -> tuple[list[Stage], dict[str, Field]]:
+        taught = [Taught(model, self.settings.smooth) for model in self._models]
+        return plan(self.settings, self._calibration, taught, also)
+
     def _new_measurer(self, also: Iterable[str] = ()) -> Measurer:
-        stages, fields = plan(self.settings, self._calibration, also)
-        return Measurer(self._finder.mesh, self.settings.smooth, stages, fields)
+        return Measurer(self._finder.mesh, self.settings.smooth, *self._plan(also))
 
     def _photo(self, frame: Frame) -> Faces:
         sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)

@@ -1,6 +1,6 @@
 """Which stages the settings ask for, and in what order they run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mien.core.errors import SettingsError
 from mien.core.fields import BOX, CONFIDENCE, MESH, Field
@@ -56,6 +56,12 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
     ]
 
 
+def every_field(settings: Settings) -> list[Field]:
+    """The fields of all of mien's own stages, shown or not."""
+    added = (field for stage in _all_stages(settings, None) for field in stage.adds)
+    return [CONFIDENCE, BOX, MESH, *added]
+
+
 def chosen_measures(settings: Settings) -> tuple[str, ...]:
     """The names of the measures to take."""
     chosen = DEFAULT_MEASURES if settings.measure is None else settings.measure
@@ -67,17 +73,21 @@ def chosen_measures(settings: Settings) -> tuple[str, ...]:
 
 
 def plan(
-    settings: Settings, calibration: Calibration | None, also: Iterable[str] = ()
+    settings: Settings,
+    calibration: Calibration | None,
+    extra: Sequence[Stage] = (),
+    also: Iterable[str] = (),
 ) -> tuple[list[Stage], dict[str, Field]]:
     """New stages for one source, and the fields that users see, by name.
 
-    The stages `also` add the fields of those names, which are not shown.
+    The `extra` stages come last, and are shown. The fields named in `also` are made, but not shown.
     """
     shown = [name for measure in chosen_measures(settings) for name in MEASURES[measure]]
     shown += ["calibrated", "landmarks"] if calibration else ["landmarks"]
+    shown += [field.name for stage in extra for field in stage.adds]
     wanted = {*shown, *also}
     stages: list[Stage] = []
-    for stage in reversed(_all_stages(settings, calibration)):
+    for stage in reversed([*_all_stages(settings, calibration), *extra]):
         if any(field.name in wanted for field in stage.adds):
             stages.insert(0, stage)
             wanted.update(stage.needs)

@@ -1,17 +1,17 @@
 """Turn each face's columns into events with a start and an end."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter, deque
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
+from statistics import median_low
 from typing import NamedTuple
 
 from mien.core.faces import Faces
 from mien.series.blinks import Blinks
 from mien.series.spells import Detector, Span, Spell
 from mien.series.swings import Swings
-
-# A longer gap in a face's values ends its events: nobody saw what happened in it.
-_LONGEST_GAP = 0.6
+from mien.series.timeline import longest_step
 
 
 class Event(NamedTuple):
@@ -38,13 +38,23 @@ _KINDS = (
 )
 
 
-def event_columns(columns: Collection[str]) -> list[str]:
-    """Those of a table's columns that events are found in."""
-    return sorted({column for kind in _kinds_in(columns) for column in kind.columns})
+_OWN_EVENTS = frozenset(
+    ("blink", "wink_left", "wink_right", "nod", "shake", "smile", "eye_contact")
+)
+
+Taught = Mapping[str, Sequence[str]]  # Each classifier's name, and its labels.
 
 
-def _kinds_in(columns: Collection[str]) -> list[_Kind]:
-    return [kind for kind in _KINDS if all(column in columns for column in kind.columns)]
+def _kinds_in(columns: Collection[str], taught: Taught) -> list[_Kind]:
+    """A label's event has its name, or its column's if that would be mistaken for another event."""
+    kinds = [kind for kind in _KINDS if all(column in columns for column in kind.columns)]
+    uses = Counter([*_OWN_EVENTS, *(label for labels in taught.values() for label in labels)])
+    for name, labels in taught.items():
+        for label in labels:
+            column = f"{name}_{label}"
+            spell = partial(Spell, label if uses[label] == 1 else column, 0.15, 0.2)
+            kinds.append(_Kind((column,), spell))
+    return kinds
 
 
 class _Run:
@@ -59,6 +69,7 @@ class EventFinder:
     def __init__(self) -> None:
         self._source = ""
         self._time = -math.inf
+        self._steps: deque[float] = deque(maxlen=5)
         self._kinds: list[_Kind] | None = None
         self._runs: dict[tuple[int, _Kind], _Run] = {}
 
@@ -73,6 +84,9 @@ class EventFinder:
             )
         }
         events = self.advance(faces.source, faces.time)
+        if self._kinds is None:
+            taught = {name: field.parts for name, field in faces.fields.items() if field.optional}
+            self.expect(columns, taught)
         for row, face in enumerate(faces.ids.tolist()):
             events += self.take(face, {name: values[row] for name, values in columns.items()})
         return events
@@ -84,24 +98,36 @@ class EventFinder:
 
     def finish(self) -> list[Event]:
         """End the source, and give the events that were still going on."""
-        events, self._runs, self._kinds = self.ongoing(), {}, None
+        self._kinds = None
+        return self._end_source()
+
+    def _end_source(self) -> list[Event]:
+        events, self._runs = self.ongoing(), {}
+        self._time = -math.inf
+        self._steps.clear()
         return events
 
+    def expect(self, columns: Collection[str], taught: Taught) -> list[str]:
+        """Get ready for rows with these columns, and give those that `take` reads."""
+        self._kinds = _kinds_in(columns, taught)
+        return sorted({column for kind in self._kinds for column in kind.columns})
+
     def advance(self, source: str, time: float) -> list[Event]:
-        """Move on to a frame. Another source, or an earlier time, begins afresh."""
-        events = self.finish() if source != self._source or time < self._time else []
+        """Move on to a frame. A gap ends events, and so does another source or an earlier time."""
+        events = self._end_source() if source != self._source or time < self._time else []
+        if time > self._time > -math.inf:
+            self._steps.append(time - self._time)
         self._source, self._time = source, time
-        for key in [key for key, run in self._runs.items() if time - run.time > _LONGEST_GAP]:
+        longest = longest_step(median_low(self._steps or [0]))
+        for key in [key for key, run in self._runs.items() if time - run.time > longest]:
             if span := self._runs.pop(key).detector.ongoing():
                 events.append(self._event(key[0], span))
         return events
 
     def take(self, face: int, row: Mapping[str, float]) -> list[Event]:
         """Take one face's values in the current frame, by column."""
-        if self._kinds is None:
-            self._kinds = _kinds_in(row)
         events = []
-        for kind in self._kinds:
+        for kind in self._kinds or ():
             values = [row[column] for column in kind.columns]
             if all(map(math.isnan, values)):
                 continue

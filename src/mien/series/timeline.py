@@ -56,8 +56,9 @@ def split_timelines(
     source: str, times: np.ndarray, faces: np.ndarray, values: Mapping[str, np.ndarray]
 ) -> list[Timeline]:
     """A timeline for each face in one source's rows, by id. `faces` is NaN in a frame with none."""
-    frames = np.unique(times)
-    ends = _frame_ends(frames)
+    frames, rows = np.unique(times, return_index=True)
+    # Frames that are missing by their numbers were taken out of the table.
+    ends = _frame_ends(frames, values["frame"][rows] if "frame" in values else 0 * frames)
     span = float(frames[0]), float(ends[-1])
     timelines = []
     for face in np.unique(faces[np.isfinite(faces)]):
@@ -69,12 +70,17 @@ def split_timelines(
     return timelines
 
 
-def _frame_ends(frames: np.ndarray) -> np.ndarray:
+def longest_step(usual: float) -> float:
+    """The seconds between two frames beyond which there is a gap, given the usual step."""
+    return max(_LONGEST_STEP_SECONDS, _LONGEST_STEP_IN_USUAL_STEPS * usual)
+
+
+def _frame_ends(frames: np.ndarray, numbers: np.ndarray) -> np.ndarray:
     """A frame lasts until the next. The last one, and one before a gap, last a usual step."""
     if len(frames) == 1:
         return frames
     steps = np.diff(frames)
     # The lower median, so that of two steps the gap is not taken for the usual one.
     usual = np.quantile(steps, 0.5, method="lower")
-    is_gap = steps > max(_LONGEST_STEP_SECONDS, _LONGEST_STEP_IN_USUAL_STEPS * usual)
+    is_gap = (steps > longest_step(usual)) | (np.diff(numbers) > 1)
     return np.append(np.where(is_gap, frames[:-1] + usual, frames[1:]), frames[-1] + usual)

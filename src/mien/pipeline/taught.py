@@ -1,0 +1,53 @@
+"""Find room in the table for users' classifiers."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from mien.core.errors import SettingsError
+from mien.core.faces import Face, Faces
+from mien.core.settings import Settings
+from mien.pipeline.stages import every_field
+
+if TYPE_CHECKING:
+    from mien.classify.model import Model
+
+MOST_LABELS = 500
+
+_OTHER_NAMES = ("face", "rough_points", "person", "person_distance", *Faces.__annotations__)
+
+
+def load_models(classifiers: Iterable[Any]) -> list["Model"]:
+    """The models of `Classifier` objects and of files."""
+    models = []
+    for given in classifiers:
+        from mien.classify.model import Model
+
+        model = Model.load(given) if isinstance(given, str | os.PathLike) else given
+        if not isinstance(model := getattr(model, "model", model), Model):
+            raise SettingsError(f"expected a Classifier or its file, not {type(given).__name__}")
+        models.append(model)
+    check_names([(model.name, model.labels) for model in models])
+    return models
+
+
+def check_names(classifiers: Sequence[tuple[str, Sequence[str]]]) -> None:
+    """Refuse a name, with its labels, that would give a column or an attribute twice."""
+    if not classifiers:
+        return
+    names = [*_OTHER_NAMES, *dir(Face), *dir(Faces)]
+    for field in every_field(Settings(landmarks=478)):
+        names += [field.name, *field.columns]
+    owners = dict.fromkeys(map(str.casefold, names), "mien itself")
+    for name, labels in classifiers:
+        if not (name[:1].isalnum() and name.isprintable() and name == name.strip()):
+            raise SettingsError(f"a classifier's name must start with a letter or digit: {name!r}")
+        if len(labels) > MOST_LABELS:
+            raise SettingsError(f"a classifier takes up to {MOST_LABELS} labels, not {len(labels)}")
+        for column in (name, *(f"{name}_{label}" for label in labels)):
+            if owner := owners.get(column.casefold()):
+                raise SettingsError(
+                    f"the name {column!r} is taken by {owner}; give the classifier {name!r} "
+                    "another (a file's stem is its name)"
+                )
+            owners[column.casefold()] = f"the classifier {name!r}"
