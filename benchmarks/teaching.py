@@ -80,7 +80,7 @@ def none(data: Path, peer: Peer) -> None:
         truth, guess, chances = map(np.concatenate, zip(*results, strict=True))
         labelled, known = chances.sum(axis=1) >= 0.5, np.isin(truth, GESTURES)
         print(
-            f"three gestures, {name}: {(labelled & (guess == truth))[known].mean():.1%} keep theirs; "
+            f"{name}: {(labelled & (guess == truth))[known].mean():.1%} of three gestures kept; "
             f"no label for {1 - labelled[truth == 'neutral'].mean():.1%} of neutral faces and "
             f"{1 - labelled[~known & (truth != 'neutral')].mean():.1%} of other expressions"
         )
