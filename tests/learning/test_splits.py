@@ -53,6 +53,12 @@ def test_no_draw_of_a_study_leaks_what_it_keeps_apart(rows, apart):
         assert not shared(np.char.add(samples.people, samples.sittings), fold)
 
 
+def test_a_split_within_bursts_holds_out_three_in_ten_of_each():
+    samples = samples_of(clips_of("xyz", "ab", "1", frames=20))
+    fold = draw_fold(samples, Apart.NOTHING, np.random.default_rng(0))
+    assert np.unique(samples.takes[fold.test], return_counts=True)[1].tolist() == [6] * 6
+
+
 def test_the_split_follows_what_the_data_knows():
     def planned(rows):
         plan = plan_folds(samples_of(rows), folds=2)

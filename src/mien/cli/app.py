@@ -15,6 +15,7 @@ from mien.cli.experiment import experiment
 from mien.cli.merge import merge
 from mien.cli.messages import print_error
 from mien.cli.report import report
+from mien.cli.train import train
 from mien.core.errors import MienError, SettingsError
 from mien.core.version import __version__
 
@@ -29,6 +30,7 @@ app.command()(analyze)
 app.command()(report)
 app.command()(merge)
 app.command()(calibrate)
+app.command()(train)
 app.command()(evaluate)
 app.command()(experiment)
 app.add_typer(models.app, name="models")

@@ -1,5 +1,6 @@
 """The studies' 70:30 splits, drawn at random."""
 
+from collections.abc import Iterator
 from enum import Enum
 
 import numpy as np
@@ -46,9 +47,8 @@ def draw_fold(samples: Samples, apart: Apart, random: np.random.Generator) -> Fo
     """Hold out 30% of the people, or else of what each person has. See `divisible`."""
     from sklearn.model_selection import GroupShuffleSplit
 
-    everyone = [np.arange(len(samples))]
     tested = np.zeros(len(samples), bool)
-    for rows in everyone if apart is Apart.PEOPLE else _rows_of_each_person(samples):
+    for rows in _portions(samples, apart):
         units = _units(samples, rows, apart)
         if len(set(units)) < 2:
             cause = f"one recording is listed under several people, such as {samples.people[0]}"
@@ -57,6 +57,26 @@ def draw_fold(samples: Samples, apart: Apart, random: np.random.Generator) -> Fo
         _, test = next(splitter.split(rows, groups=units))
         tested[rows[test]] = True
     return Fold(np.flatnonzero(~tested), np.flatnonzero(tested))
+
+
+def _portions(samples: Samples, apart: Apart) -> Iterator[np.ndarray]:
+    """The sets of rows that are each split 70:30."""
+    if apart is Apart.PEOPLE:
+        yield np.arange(len(samples))
+        return
+    for rows in _rows_of_each_person(samples):
+        if apart is Apart.SITTINGS:
+            yield rows
+            continue
+        # As in the paper, each of a person's labels is on both sides, if it has enough for both.
+        units = _units(samples, rows, apart)
+        bursts = linked(samples.labels[rows], units)
+        for burst in np.unique(bursts):
+            if len(set(units[bursts == burst])) < 2:
+                bursts[bursts == burst] = -1
+        for burst in np.unique(bursts):
+            if len(set(units[bursts == burst])) > 1:
+                yield rows[bursts == burst]
 
 
 def _rows_of_each_person(samples: Samples) -> list[np.ndarray]:

@@ -1,6 +1,6 @@
 """Measure a study's curves: accuracy over repeated draws of people or of labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import NamedTuple
 
@@ -63,6 +63,7 @@ def _draw(
     drawn = random.choice(condition.pool, size, replace=False)
     samples = condition.samples[np.isin(getattr(condition.samples, condition.grows), drawn)]
     fold = draw_fold(samples, condition.apart, random)
+    samples = replace(samples, labels=getattr(samples, condition.asks))
     return run_trial(method, samples, fold), 1 / len(set(samples.labels))
 
 

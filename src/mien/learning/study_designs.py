@@ -22,12 +22,13 @@ _EVERY_STEP_UP_TO = 12
 
 @dataclass(frozen=True)
 class Condition:
-    """What one curve is measured on. `samples.labels` are what is to be recognised."""
+    """What one curve is measured on. `asks` says what is to be recognised."""
 
     name: str
     samples: Samples
     apart: Apart
     grows: Literal["people", "labels"] = "people"
+    asks: Literal["people", "labels"] = "labels"
 
     @property
     def pool(self) -> np.ndarray:
@@ -62,7 +63,7 @@ def _identity(samples: Samples, within_bursts: bool) -> Design:
     for name, labels in _shape_sets(samples).items():
         chosen = divisible(samples[np.isin(samples.labels, labels)], apart)
         if len(set(chosen.people)) > 1:
-            conditions.append(Condition(name, replace(chosen, labels=chosen.people), apart))
+            conditions.append(Condition(name, chosen, apart, asks="people"))
         notes += _left_out(name, samples, chosen, apart)
     if not conditions:
         raise SettingsError(

@@ -1,5 +1,6 @@
 """Train a method on some samples, and answer for others."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,10 @@ def run_trial(method: Method, samples: Samples, fold: Fold) -> Answers:
     else:
         # A method that tunes itself by holding out groups must not hold out a whole label.
         groups = samples.takes if labels_are_people(samples) else samples.groups
-        decider = method.train(features[fold.train], numbers, groups[fold.train])
+        with warnings.catch_warnings():
+            # One photo of each of many people is meant, and is no regression problem.
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            decider = method.train(features[fold.train], numbers, groups[fold.train])
         chances = decider(features[fold.test])
     return Answers(truth, taught[chances.argmax(axis=1)], chances.sum(axis=1) < _LEAST_TO_LABEL)
 
