@@ -1,5 +1,7 @@
 """Each decider gives the answers of the estimator that it was made from."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -62,15 +64,18 @@ def test_eigenfaces_agree_with_opencv():
     )
 
 
-@pytest.mark.parametrize(("labels", "agreement"), [(2, 1), (4, 0.9)])
-def test_fisherfaces_with_all_components_are_opencvs(labels, agreement):
+@pytest.mark.parametrize("labels", [2, 4])
+def test_fisherfaces_with_all_components_are_opencvs(labels):
     taught, names, tested, _ = pictures(labels, 20, 0.3, 16)
     recognizer = cv2.face.FisherFaceRecognizer.create()
     recognizer.train(list(taught), names)
     decider = fit_fisherfaces(taught, names, components=len(taught) - labels)
-    assert subspace_angles(decider.axes.T, recognizer.getEigenVectors()).max() < 0.01
-    # The two scale their axes differently, which can change the nearest if there are several.
-    assert (decider(tested).argmax(axis=1) == answers(recognizer, tested)).mean() >= agreement
+    theirs = recognizer.getEigenVectors()
+    assert subspace_angles(decider.axes.T, theirs).max() < 0.01
+    # The two give each axis another length. At OpenCV's lengths, the answers are OpenCV's.
+    stretch = np.linalg.norm(theirs, axis=0) / np.linalg.norm(decider.axes, axis=1)
+    alike = replace(decider, axes=decider.axes * stretch[:, None], taught=decider.taught * stretch)
+    assert np.array_equal(alike(tested).argmax(axis=1), answers(recognizer, tested))
 
 
 def test_binary_patterns_agree_with_opencv():
