@@ -19,6 +19,7 @@ from mien.learning.extraction import Describer, Progress, extract
 from mien.learning.method import Method
 from mien.learning.methods import DEFAULT, method_named
 from mien.learning.samples import Samples
+from mien.learning.trial import trained
 from mien.media.photo import as_rgb, read_photo
 from mien.pipeline.taught import check_names
 
@@ -137,7 +138,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _learn(self, method: Method, samples: Samples) -> Self:
         self.classes_, codes = np.unique(samples.labels, return_inverse=True)
         features = samples.features[method.features.kind]
-        decider = method.train(features, codes, samples.groups)
+        decider = trained(method, samples, np.arange(len(samples)), codes)
         labels = tuple(map(str, self.classes_))
         self.model_ = Model(self.name, method.name, labels, method.features, decider)
         self.skipped_, self.counts_ = samples.skipped, Counter(samples.labels.tolist())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mien.classify.parts import Decider
 from mien.learning.method import Method
 from mien.learning.samples import Samples
 from mien.learning.splits import Fold, labels_are_people
@@ -25,6 +26,16 @@ class Answers(NamedTuple):
         return float(np.mean(self.truth == self.likeliest))
 
 
+def trained(method: Method, samples: Samples, rows: np.ndarray, numbers: np.ndarray) -> Decider:
+    """Train on some of the samples, given their labels as numbers from 0."""
+    # A method that tunes itself by holding out groups must not hold out a whole label.
+    groups = samples.takes if labels_are_people(samples) else samples.groups
+    with warnings.catch_warnings():
+        # One photo of each of many people is meant, and is no regression problem.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return method.train(samples.features[method.features.kind][rows], numbers, groups[rows])
+
+
 def run_trial(method: Method, samples: Samples, fold: Fold) -> Answers:
     """A label that the training rows lack is never the answer."""
     features, truth = samples.features[method.features.kind], samples.labels[fold.test]
@@ -32,12 +43,7 @@ def run_trial(method: Method, samples: Samples, fold: Fold) -> Answers:
     if len(taught) == 1:
         chances = np.ones((len(truth), 1))
     else:
-        # A method that tunes itself by holding out groups must not hold out a whole label.
-        groups = samples.takes if labels_are_people(samples) else samples.groups
-        with warnings.catch_warnings():
-            # One photo of each of many people is meant, and is no regression problem.
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            decider = method.train(features[fold.train], numbers, groups[fold.train])
+        decider = trained(method, samples, fold.train, numbers)
         chances = decider(features[fold.test])
     return Answers(truth, taught[chances.argmax(axis=1)], chances.sum(axis=1) < _LEAST_TO_LABEL)
 
