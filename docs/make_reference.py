@@ -5,9 +5,16 @@ from pathlib import Path
 
 from mien.core.fields import Field
 from mien.core.settings import Settings
+from mien.identity.recogniser import PERSON, PERSON_DISTANCE, embedding_field
 from mien.measures.calibration import CALIBRATED
 from mien.pipeline.stages import DEFAULT_MEASURES, MEASURES, plan
 
+ON_REQUEST = {
+    CALIBRATED: "calibration",
+    PERSON: "gallery",
+    PERSON_DISTANCE: "gallery",
+    embedding_field(128): "embeddings",
+}
 PAGE = Path(__file__).with_name("reference.md")
 
 
@@ -30,12 +37,12 @@ def page() -> str:
         "| field | measure | columns | meaning |",
         "|---|---|---|---|",
     ]
-    taken = {"calibrated": "with `calibration`"}
+    taken = {field.name: f"with `{setting}`" for field, setting in ON_REQUEST.items()}
     for measure, names in MEASURES.items():
         when = "default" if measure in DEFAULT_MEASURES else "on request"
         taken |= dict.fromkeys(names, f"`{measure}`, {when}")
     shown = plan(Settings(measure=list(MEASURES), landmarks=478), None)[1]
-    for name, field in (shown | {"calibrated": CALIBRATED}).items():
+    for name, field in (shown | {field.name: field for field in ON_REQUEST}).items():
         when = taken.get(name, "always")
         lines.append(f"| `{name}` | {when} | {columns_of(field)} | {field.about} |")
     lines += [

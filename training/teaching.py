@@ -19,6 +19,8 @@ KEPT = {"expression": 0.8, "parts": 0.7, "units": 0.7, "surface": 0.3, "texture"
 STANDARDISED = ("parts", "units")
 PLAIN_SCALES = {"lids": 2.5, "gaze": 1.0, "head": 2.5}
 LEAST_SIGN_SPREAD = 0.8
+# Resting faces are turned every way, yet a gaze or a head held 15 degrees aside is a gesture.
+DIRECTIONS, DIRECTION_SPREAD = slice(21, 25), 1.2
 
 
 def gather(root: Path) -> tuple[dict[str, np.ndarray], np.ndarray]:
@@ -40,7 +42,9 @@ def gather(root: Path) -> tuple[dict[str, np.ndarray], np.ndarray]:
 def axes_of(name: str, values: np.ndarray, resting: np.ndarray) -> np.ndarray:
     """Components are scaled so that each view's variance is 1 in all."""
     if name == "signs":
-        return np.diag(1 / np.maximum(values[resting].std(axis=0), LEAST_SIGN_SPREAD))
+        spread = np.maximum(values[resting].std(axis=0), LEAST_SIGN_SPREAD)
+        spread[DIRECTIONS] = DIRECTION_SPREAD
+        return np.diag(1 / spread)
     if name in PLAIN_SCALES:
         return np.eye(VIEWS[name]) * PLAIN_SCALES[name]
     centred, spread = values - values.mean(axis=0), values.std(axis=0)

@@ -6,6 +6,7 @@ from mien.core.errors import MienError
 from mien.core.faces import Face, Faces
 from mien.core.version import __version__
 from mien.drawing.overlay import draw
+from mien.learning.gallery import Gallery
 from mien.pipeline.analyzer import Analyzer
 from mien.pipeline.recording import Recording
 from mien.pipeline.shortcuts import analyze_image, analyze_video
@@ -18,6 +19,7 @@ __all__ = [
     "Classifier",
     "Face",
     "Faces",
+    "Gallery",
     "MienError",
     "Recording",
     "__version__",

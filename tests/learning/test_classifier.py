@@ -11,7 +11,7 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 import mien
-from mien.classify.default import VIEW_OF
+from mien.classify.default import VIEW_OF, shipped_views
 from mien.learning.default import train_default
 from mien.media.photo import write_photo
 from mien.series.events import EventFinder
@@ -75,10 +75,27 @@ def test_it_is_a_scikit_learn_estimator():
     pictures = [shown("hopper", eyes, turn) for eyes in EYES.values() for turn in range(4)]
     classifier = clone(mien.Classifier("default", name="a").set_params(name="b"))
     assert cross_val_score(classifier, pictures, [7] * 4 + [10] * 4, cv=2).tolist() == [1, 1]
+    for labels, message in ((["a", np.nan], "picture 1 has no label"), ("hH", "only in case")):
+        with pytest.raises(mien.MienError, match=message):
+            classifier.fit(pictures[:2], labels)
     with pytest.raises(ValueError, match="not fitted"):
         classifier.predict(pictures)
     with pytest.raises(mien.MienError, match="picture 1: shows no face"):
         classifier.fit([pictures[0], pictures[0] * 0], ["a", "b"])
+
+
+def test_numbers_as_labels_are_numbers_when_loaded(tmp_path):
+    pictures = [shown("hopper", eyes, 1) for eyes in EYES.values()]
+    mien.Classifier().fit(pictures, [10, 2]).save(tmp_path / "a.mien")
+    assert mien.Classifier.load(tmp_path / "a.mien").predict(pictures).tolist() == [10, 2]
+
+
+def test_a_label_at_rest_takes_other_peoples_resting_faces():
+    resting = shipped_views()["resting"]
+    acted = resting[:5] + 4 * (np.arange(len(VIEW_OF)) % 30 == 4)
+    features = np.concatenate([resting[5:7], acted]).astype(np.float32)
+    decider = train_default(features, np.array([0] * 2 + [1] * 5), np.arange(7))
+    assert (decider(resting[7:])[:, 0] > 0.5).mean() > 0.95
 
 
 def test_clips_through_the_commands_with_two_classifiers_and_their_events(command, tmp_path, winks):

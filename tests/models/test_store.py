@@ -18,7 +18,7 @@ def wheel(store, tmp_path):
     path = tmp_path / "index" / "mediapipe-0.10.21-cp311-cp311-manylinux_2_28_x86_64.whl"
     with zipfile.ZipFile(path, "w") as archive:
         for model in MODELS:
-            archive.write(store.folder / model.file_name, model.archive_member)
+            archive.write(store.folder / model.file_name, model.path)
         info = "mediapipe-0.10.21.dist-info"
         archive.writestr(
             f"{info}/METADATA", "Metadata-Version: 2.1\nName: mediapipe\nVersion: 0.10.21\n"

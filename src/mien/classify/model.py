@@ -1,10 +1,7 @@
-"""A taught classifier as it is saved: NumPy's zip of arrays, one of which holds a JSON record."""
+"""A taught classifier as it is saved."""
 
 import hashlib
-import json
 import os
-import zipfile
-import zlib
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -13,16 +10,13 @@ import numpy as np
 
 from mien.classify.kinds import DECIDERS, FEATURES
 from mien.classify.parts import Decider, Features
-from mien.core.atomic import atomic_path
-from mien.core.errors import InputError, cause_of
-from mien.core.version import __version__
+from mien.core.array_file import reading_arrays, write_arrays
+from mien.core.errors import InputError
 
 FORMAT = 1
 SUFFIX = ".mien"
 
 _KIND = "mien classifier"
-_LARGEST_BYTES = 2**31
-_DAMAGED = "is damaged, or is not a file from `mien train`"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,33 +28,17 @@ class Model:
     labels: tuple[str, ...]
     features: Features
     decider: Decider
+    classes: tuple[Any, ...] = ()  # The labels as they were given, if that was not as text.
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replace `path` in one step. The name is not saved: it is the file's stem."""
-        with atomic_path(Path(path)) as draft, draft.open("wb") as file:
-            record = np.array(json.dumps(self._record() | {"version": __version__}))
-            np.savez_compressed(file, record=record, allow_pickle=False, **self._arrays())
+        write_arrays(Path(path), self._record(), self._arrays())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Model":
         """Read a file that `save` wrote, in this or an earlier release."""
-        try:
-            with Path(path).open("rb") as file:
-                if (
-                    sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
-                    > _LARGEST_BYTES
-                ):
-                    raise InputError(path, "holds more than 2 GB, which no classifier does")
-                file.seek(0)
-                arrays = dict(np.load(file, allow_pickle=False))
-            return cls._made_of(Path(path), json.loads(arrays["record"].item()), arrays)
-        except OSError as error:
-            raise InputError(path, f"cannot be read: {cause_of(error)}") from error
-        except (
-            *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
-            *(KeyError, TypeError, ValueError),
-        ) as error:
-            raise InputError(path, _DAMAGED) from error
+        with reading_arrays(path, _KIND, FORMAT) as (record, arrays):
+            return cls._made_of(Path(path), record, arrays)
 
     def describe(self) -> dict[str, Any]:
         """What decides its results, as plain data."""
@@ -76,6 +54,7 @@ class Model:
             "format": FORMAT,
             "method": self.method,
             "labels": self.labels,
+            "classes": self.classes,
             "features": self.features.kind,
             "decider": self.decider.kind,
         }
@@ -90,14 +69,11 @@ class Model:
 
     @classmethod
     def _made_of(cls, path: Path, record: dict[str, Any], arrays: dict[str, Any]) -> "Model":
-        if record["kind"] != _KIND:
-            raise InputError(path, _DAMAGED)
-        if record["format"] != FORMAT:
-            raise InputError(path, f"has format {record['format']!r}, which needs a newer mien")
         parts = []
         kinds: dict[str, Any] = {"features": FEATURES, "decider": DECIDERS}
         for role, known in kinds.items():
             if (kind := known.get(record[role])) is None:
                 raise InputError(path, f"has the {role} {record[role]!r}, which needs a newer mien")
             parts.append(kind(*(arrays[f"{role}.{field.name}"] for field in fields(kind))))
-        return cls(path.stem, str(record["method"]), tuple(map(str, record["labels"])), *parts)
+        (features, decider), labels = parts, tuple(map(str, record["labels"]))
+        return cls(path.stem, record["method"], labels, features, decider, tuple(record["classes"]))

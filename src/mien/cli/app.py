@@ -14,6 +14,7 @@ from mien.cli.evaluate import evaluate
 from mien.cli.experiment import experiment
 from mien.cli.merge import merge
 from mien.cli.messages import print_error
+from mien.cli.people import compare, enroll, forget
 from mien.cli.report import report
 from mien.cli.train import train
 from mien.core.errors import MienError, SettingsError
@@ -33,6 +34,9 @@ app.command()(calibrate)
 app.command()(train)
 app.command()(evaluate)
 app.command()(experiment)
+app.command()(enroll)
+app.command()(forget)
+app.command()(compare)
 app.add_typer(models.app, name="models")
 
 

@@ -19,7 +19,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def atomic_path(path: Path) -> Iterator[Path]:
+def atomic_path(path: Path, private: bool = False) -> Iterator[Path]:
     """Give a hidden path to write to, which replaces `path` if the block ends without an error."""
     target = path.resolve()
     # The name is the target's own, so the next run takes over what a killed one left.
@@ -27,8 +27,11 @@ def atomic_path(path: Path) -> Iterator[Path]:
     with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
+            if private:
+                draft.unlink(missing_ok=True)
+                draft.touch(0o600)
             yield draft
-            if target.exists():
+            if target.exists() and not private:
                 draft.chmod(target.stat().st_mode)  # A private file stays private.
             draft.replace(target)
         finally:

@@ -15,7 +15,8 @@ class Field:
     A field with no columns stays out of the table. If it is `named`, a face's values come as a
     named tuple, whose names are the columns without the field's own name in front. If it is
     `labelled`, the name of its largest value comes first, as `label` and in a column of text.
-    If that label is `optional`, there is none where the values add up to less than a half.
+    If that label is `optional`, there is none where the values add up to less than a half. A
+    `text` field holds one string or None for each face.
     """
 
     name: str
@@ -25,6 +26,7 @@ class Field:
     named: bool = False
     labelled: bool = False
     optional: bool = False
+    text: bool = False
 
     @classmethod
     def of(cls, name: str, about: str, *columns: str) -> "Field":
@@ -33,6 +35,8 @@ class Field:
 
     def empty(self, rows: int) -> np.ndarray:
         """Values for faces on which this was not measured."""
+        if self.text:
+            return np.full(rows, None, object)
         return np.full((rows, *self.shape), np.nan, np.float32)
 
     def present(self, row: np.ndarray) -> Any:
@@ -41,7 +45,7 @@ class Field:
             return self._record(*self.labels(row[None]), *row.tolist())
         if self.named:
             return self._record(*row.tolist())
-        return row if self.shape else float(row)
+        return row if self.shape or self.text else float(row)
 
     def by_column(self, values: np.ndarray) -> np.ndarray:
         """Values (rows, *shape) as (columns, rows). Of points, every x comes before every y."""

@@ -10,6 +10,9 @@ from typing import Any
 from mien.core.errors import SettingsError
 from mien.core.schemes import SCHEMES
 
+# For jobs that take the settings, but have no use for labels or names.
+UNRECOGNISED = {"classifiers": None, "gallery": None, "reidentify": False, "embeddings": False}
+
 
 def _setting(
     default: Any, kind: type, about: str, placeholder: str | None = None, option: str | None = None
@@ -43,6 +46,17 @@ class Settings:
     classifiers: Sequence[Any] | None = _setting(
         None, list[str], "Labels from `mien train`; there may be several.", "FILE", "classifier"
     )
+    gallery: Any = _setting(None, str, "Name the people from `mien enroll`.", "FILE")
+    reidentify: bool = _setting(False, bool, "Give someone who returns the id that they had.")
+    embeddings: bool = _setting(False, bool, "Add each face's identity embedding to the table.")
+    identity_model: str | Path | None = _setting(
+        None, str, "Another ArcFace-style network: a file, a folder or a hub id.", "MODEL"
+    )
+
+    @property
+    def recognises(self) -> bool:
+        """Whether anything asks who a face is."""
+        return self.gallery is not None or self.reidentify or self.embeddings
 
     def __post_init__(self) -> None:
         if not isinstance(self.classifiers, list | tuple | None):

@@ -88,7 +88,7 @@ def _direction(canvas: np.ndarray, face: Face, size: float) -> None:
 
 
 def _tag(canvas: np.ndarray, face: Face, box: np.ndarray, colour: pen.Colour, height: int) -> None:
-    words = str(face.id)
+    words = f"{face.id} {getattr(face, 'person', None) or ''}".strip()[:40]
     pad = round(height * 0.4)
     width = pen.text_width(words, height) + 2 * pad
     left = max(min(round(box[0]), canvas.shape[1] - width), 0)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -80,6 +81,9 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Learn from pictures of one face each. `groups` says who is in each, if that is known."""
         if not len(X) == len(y) == len(X if groups is None else groups):
             raise SettingsError("the pictures, their labels and their groups must be as many")
+        for number, label in enumerate(y):
+            if pd.isna(label) or not str(label).strip():
+                raise SettingsError(f"picture {number} has no label")
         self._checked("the labels", list(map(str, y)))
         chosen = method_named(self.method, self.network)
         features = {chosen.features.kind: self._described(chosen.features, X)}
@@ -114,7 +118,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Read a file from `save` or `mien train`."""
         model = Model.load(path)
         classifier = cls(model.method, name=model.name)
-        classifier.model_, classifier.classes_ = model, np.array(model.labels)
+        classifier.model_, classifier.classes_ = model, np.array(model.classes or model.labels)
         return classifier
 
     def _checked(self, source: str, labels: list[str]) -> tuple[str, ...]:
@@ -140,7 +144,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         features = samples.features[method.features.kind]
         decider = trained(method, samples, np.arange(len(samples)), codes)
         labels = tuple(map(str, self.classes_))
-        self.model_ = Model(self.name, method.name, labels, method.features, decider)
+        classes = tuple(self.classes_.tolist()) if self.classes_.dtype.kind in "biuf" else ()
+        self.model_ = Model(self.name, method.name, labels, method.features, decider, classes)
         self.skipped_, self.counts_ = samples.skipped, Counter(samples.labels.tolist())
         self.resting_ = (
             [labels[code] for code in method.resting(features, codes)] if method.resting else []

@@ -10,7 +10,6 @@ from mien.classify.default import (
     VIEWS,
     DefaultDecider,
     DefaultFeatures,
-    logits_of,
     shipped_views,
 )
 from mien.learning.method import Method
@@ -22,11 +21,12 @@ _USUAL_SCATTER, _USUAL_SAMPLES = 0.5, 10
 _LEAST_SPREAD = 0.02
 _BUMP_WIDTH = 2.0
 _RIDGE = 0.2
-_MOST_BUMPS = 800
+_MOST_BUMPS = 500
 
 _ACTED = 3.0  # Standard deviations from rest, in the sign that is furthest.
+_JOINING_SHARE = 0.1  # Of a label's weight.
 _FOLDS = 5
-_SHARPNESSES = np.geomspace(2, 25, 30)
+_SHARPNESSES = np.geomspace(4, 25, 30)
 _USUAL_SHARPNESS = 8.0
 # A face is unlike the taught ones if its best score is under a share of what nearly all of theirs
 # reach. The limits allow for samples that are all from one sitting.
@@ -38,22 +38,34 @@ def default_method() -> Method:
     return Method("default", DefaultFeatures(), train_default, resting_labels)
 
 
+def _usual_signs(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    signs = features[:, -VIEWS["signs"] :]
+    return np.array([np.median(signs[labels == one], axis=0) for one in range(labels.max() + 1)])
+
+
 def resting_labels(features: np.ndarray, labels: np.ndarray) -> list[int]:
     """The labels whose usual face does nothing that a resting face does not."""
-    signs = features[:, -VIEWS["signs"] :]
-    usual = [np.median(signs[labels == label], axis=0) for label in range(labels.max() + 1)]
-    return np.flatnonzero(np.abs(usual).max(axis=1) < _ACTED).tolist()
+    return np.flatnonzero(np.abs(_usual_signs(features, labels)).max(axis=1) < _ACTED).tolist()
+
+
+def _resting_faces(features: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """mien's own, without those that are half way to a label, such as a turned head."""
+    faces = shipped_views()["resting"]
+    for usual in _usual_signs(features, labels):
+        if abs(usual[sign := np.abs(usual).argmax()]) >= _ACTED:
+            faces = faces[faces[:, sign - VIEWS["signs"]] / usual[sign] < 0.5]
+    return faces
 
 
 def train_default(features: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> DefaultDecider:
-    """If one of the labels is a resting face, no class is added for those."""
-    count, folds = labels.max() + 1, _folds(labels, groups)
-    if not resting_labels(features, labels):
-        resting = shipped_views()["resting"]
-        features = np.concatenate([features, resting])
-        labels = np.append(labels, np.full(len(resting), count))
-    sizes = np.bincount(labels)
-    weights = sizes[:count].mean() / sizes[labels]
+    """If one label is a face at rest, the resting faces join it. If several are, they stay out."""
+    count, folds, taught = labels.max() + 1, _folds(labels, groups), np.bincount(labels)
+    weights, at_rest = taught.mean() / taught[labels], resting_labels(features, labels)
+    if len(at_rest) < 2 and len(faces := _resting_faces(features, labels)):
+        label, share = (at_rest[0], _JOINING_SHARE) if at_rest else (count, 1)
+        features = np.concatenate([features, faces])
+        labels = np.append(labels, np.full(len(faces), label))
+        weights = np.append(weights, np.full(len(faces), share * taught.mean() / len(faces)))
     scales = _scales(features, labels)
     points = (features * scales).astype(float)
     centres = points[_spread_over(labels)].astype(np.float16)
@@ -67,7 +79,7 @@ def train_default(features: np.ndarray, labels: np.ndarray, groups: np.ndarray) 
         left_out = weighted[:, rows]
         heights = np.linalg.solve(gram - left_out @ bumps[rows], moments - left_out @ targets[rows])
         scores[rows] = bumps[rows] @ heights
-        tested[rows] = (np.bincount(labels[rows], minlength=len(sizes)) < sizes)[labels[rows]]
+        tested[rows] = (np.bincount(labels[rows], minlength=count) < taught)[labels[rows]]
     sharpness, floor = _calibrated(scores[tested, :count], labels[tested], weights[tested])
     return DefaultDecider(
         scales,
@@ -114,7 +126,7 @@ def _calibrated(scores: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> 
     """The scores' sharpness and floor, from samples that were scored without their own group."""
     if not len(labels):
         return _USUAL_SHARPNESS, _FLOORS[0]
-    logits = logits_of(_SHARPNESSES[:, None, None] * scores)
+    logits = _SHARPNESSES[:, None, None] * scores
     surprise = np.log(np.exp(logits).sum(axis=2)) - logits[:, np.arange(len(labels)), labels]
     # A few samples that are all told apart are no reason to be certain.
     doubt = 2 * np.log(_SHARPNESSES / _USUAL_SHARPNESS) ** 2

@@ -1,7 +1,7 @@
 """Find the one face in each labelled file, and describe it with every method's features."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any
@@ -10,8 +10,9 @@ import numpy as np
 
 from mien.classify.parts import Features
 from mien.core.errors import InputError
+from mien.core.settings import UNRECOGNISED
 from mien.learning.samples import Dataset, Item, Samples, Skipped
-from mien.media.inputs import open_media
+from mien.media.inputs import spread_frames
 from mien.pipeline.analyzer import Analyzer
 
 # Frames closer than this say the same, and one long clip must not outweigh all the rest.
@@ -29,7 +30,7 @@ class Describer:
     def __init__(self, features: Iterable[Features], **settings: Any) -> None:
         self.features = {one.kind: one for one in features}
         self._needs = {name for one in self.features.values() for name in one.needs}
-        self._analyzer = Analyzer(**settings | {"measure": "", "smooth": False, "classifiers": ()})
+        self._analyzer = Analyzer(**settings | UNRECOGNISED | {"measure": "", "smooth": False})
 
     def picture(self, image: np.ndarray, name: str | os.PathLike[str]) -> Description:
         """The features of a picture's one face. With none or several, it raises `InputError`."""
@@ -43,7 +44,7 @@ class Describer:
     def file(self, path: str | os.PathLike[str]) -> list[Description]:
         """A photo's face, or that of each usable one of a clip's frames, evenly spread."""
         described, problem = [], InputError(path, "has no frames")
-        for image in _pictures(path):
+        for image in spread_frames(path, _FRAMES_PER_CLIP, _FRAME_SECONDS):
             try:
                 described.append(self.picture(image, path))
             except InputError as error:
@@ -51,15 +52,6 @@ class Describer:
         if not described:
             raise problem
         return described
-
-
-def _pictures(path: str | os.PathLike[str]) -> Iterator[np.ndarray]:
-    media, due = open_media(path), 0.0
-    step = max(media.duration / _FRAMES_PER_CLIP if media.duration < np.inf else 0, _FRAME_SECONDS)
-    for frame in media.frames():
-        if frame.time >= due - 1e-6:
-            due = frame.time + step
-            yield frame.image
 
 
 def extract(

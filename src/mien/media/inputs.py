@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import numpy as np
+
 from mien.core.errors import InputError, SettingsError, cause_of
 from mien.core.frame import Frame
 from mien.media.decoder import open_container, picture_stream
@@ -46,6 +48,18 @@ def open_media(path: str | os.PathLike[str]) -> Photo | Video:
     if Path(path).exists() and not Path(path).is_file():
         raise InputError(path, "is a folder or a device, not a photo or a video")
     return Photo(path) if is_photo(path) else Video(path)
+
+
+def spread_frames(path: str | os.PathLike[str], most: int, seconds: float) -> Iterator[np.ndarray]:
+    """A photo, or about `most` of a clip's pictures, evenly spread and at least `seconds` apart."""
+    media, due = open_media(path), 0.0
+    step, given = max(media.duration / most, seconds), 0
+    for frame in media.frames():
+        if frame.time >= due - 1e-6:
+            given += 1
+            # A clip that does not state its length is thinned as it goes on.
+            due = frame.time + step * 2 ** (given // most)
+            yield frame.image
 
 
 def check_span(start: float | None, end: float | None) -> tuple[float, float]:

@@ -9,21 +9,24 @@ from pathlib import PurePosixPath
 
 @dataclass(frozen=True)
 class Model:
-    """A maker's file, and the ONNX networks that mien makes of it."""
+    """A maker's file, and the ONNX networks that mien makes of it.
+
+    It lies in the archive, or else in the `hub` repository.
+    """
 
     name: str
-    archive_member: str
+    path: str
     size: int
     sha256: str
     networks: tuple[str, ...]
+    credit: str = "Google MediaPipe, Apache-2.0"
+    hub: str | None = None
 
     @property
     def file_name(self) -> str:
         """The maker's name for the file, which it keeps in the store."""
-        return PurePosixPath(self.archive_member).name
+        return PurePosixPath(self.path).name
 
-
-CREDIT = "Google MediaPipe, Apache-2.0"
 
 # The last release whose wheel holds the networks. The wheel is only unzipped, so one serves all.
 ARCHIVE_REQUIREMENT = "mediapipe==0.10.21"
@@ -43,7 +46,17 @@ MESH = Model(
     "e06a804e0144f9929eda782122916b35d60c697c3c9344013ca2bbe76a6ce2b4",
     ("mesh_outline", "mesh_detail"),
 )
-MODELS = (DETECTOR, MESH)
+SFACE = Model(
+    "identity",
+    "face_recognition_sface_2021dec_int8bq.onnx",
+    10_667_852,
+    "fb143eea07838aa532d1c95df5f69899974ea0140e1fba05e94204be13ed74ee",
+    ("identity",),
+    "SFace, from OpenCV, Apache-2.0",
+    "opencv/face_recognition_sface",
+)
+MODELS = (DETECTOR, MESH)  # What every run needs.
+ALL_MODELS = (*MODELS, SFACE)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Make mien's ONNX networks from MediaPipe's files.
+"""Make mien's ONNX networks from their makers' files.
 
 The mesh is cut in two. `mesh_outline` gives what the next frame's crop needs, and `mesh_detail`
 refines the lips, eyes and irises later, for many frames at once.
@@ -8,6 +8,7 @@ import numpy as np
 
 from mien.models.attention import Windows, attention_crops, attention_windows, to_crop_pixels
 from mien.models.onnx_graph import OnnxGraph
+from mien.models.sface import convert_sface
 from mien.models.tflite_reader import Operation, TfliteModel
 from mien.models.translate import Translator
 
@@ -20,6 +21,8 @@ def convert(network: str, content: bytes) -> bytes:
     """The ONNX file for one of the catalog's networks, from the maker's file."""
     build = {"detector": _detector, "mesh_outline": _mesh_outline, "mesh_detail": _mesh_detail}
     graph = OnnxGraph()
+    if network == "identity":
+        return graph.serialize(convert_sface(content, graph))
     return graph.serialize(build[network](TfliteModel(content), graph))
 
 

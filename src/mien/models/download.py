@@ -1,4 +1,4 @@
-"""Download the maker's archive through the user's own package index."""
+"""Download a maker's archive through the user's own package index, or a file from the hub."""
 
 import re
 import subprocess
@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from mien.core.errors import ModelError
-from mien.models.catalog import ARCHIVE_PLATFORM, ARCHIVE_REQUIREMENT
+from mien.models.catalog import ARCHIVE_PLATFORM, ARCHIVE_REQUIREMENT, Model
+from mien.models.hub import hub_file
 
 PIP_ARGUMENTS = (
     *("download", "--no-deps", "--only-binary", ":all:"),
@@ -47,3 +48,17 @@ def download_archive(folder: Path) -> Path:
             "on another, copy the file over, and run `mien models add FILE`."
         )
     return archives[0]
+
+
+def download_from_hub(model: Model, folder: Path) -> Path:
+    """Download the identity network into an empty folder."""
+    print(f"Fetching the identity network ({model.size / 1e6:.0f} MB, once).", file=sys.stderr)
+    try:
+        return hub_file(str(model.hub), model.path, folder)
+    except ModelError as error:
+        raise ModelError(
+            f"{error}\nCheck the connection and try again, or get that file elsewhere and run "
+            "`mien models add FILE`.\nWith no download, mien can tell people apart less surely by "
+            "shape: `mien train DIR -o people.mien --method signature-svm` (or fisherfaces, "
+            "eigenfaces or lbp), with a folder for each person."
+        ) from error

@@ -5,7 +5,7 @@ import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -14,8 +14,8 @@ import platformdirs
 
 from mien.core.atomic import atomic_path, writing
 from mien.core.errors import ModelError, cause_of
-from mien.models.catalog import MODELS, Model
-from mien.models.download import download_archive
+from mien.models.catalog import ALL_MODELS, MODELS, Model
+from mien.models.download import download_archive, download_from_hub
 
 # Raise this when a conversion changes, so that stores convert again.
 CONVERSION = 1
@@ -46,7 +46,7 @@ class ModelStore:
                     "Replace it with `mien models pull` or `mien models add FILE`."
                 )
             if self.state(model) == "missing":
-                self._download()
+                self._download(model)
             return self._convert(model)[network]
 
     def state(self, model: Model) -> State:
@@ -59,14 +59,14 @@ class ModelStore:
         converted = all(self._converted(network) for network in model.networks)
         return "ready" if converted else "not converted"
 
-    def pull(self) -> None:
-        """Make every model ready, replacing what is missing or damaged."""
-        if all(self.state(model) == "ready" for model in MODELS):
+    def pull(self, models: Sequence[Model] = MODELS) -> None:
+        """Make these models ready, replacing what is missing or damaged."""
+        if all(self.state(model) == "ready" for model in models):
             return
         with self._turn():
-            if any(self.state(model) in ("missing", "damaged") for model in MODELS):
-                self._download()
-            for model in MODELS:
+            for model in models:
+                if self.state(model) in ("missing", "damaged"):
+                    self._download(model)
                 self._convert(model)
 
     def add(self, path: str | os.PathLike[str]) -> list[Model]:
@@ -87,9 +87,11 @@ class ModelStore:
             with FileLock(self.folder / ".lock"):
                 yield
 
-    def _download(self) -> None:
-        with tempfile.TemporaryDirectory() as scratch:
-            self._keep(_originals_in(download_archive(Path(scratch))))
+    def _download(self, model: Model) -> None:
+        with tempfile.TemporaryDirectory() as name:
+            scratch = Path(name)
+            path = download_from_hub(model, scratch) if model.hub else download_archive(scratch)
+            self._keep(_originals_in(path))
 
     def _keep(self, originals: dict[Model, bytes]) -> None:
         for model, content in originals.items():
@@ -139,11 +141,11 @@ def _originals_in(path: Path) -> dict[Model, bytes]:
     try:
         # The size decides, because a model file may end in a zip archive of its own.
         size = path.stat().st_size
-        candidates = {model: path.read_bytes() for model in MODELS if model.size == size}
+        candidates = {model: path.read_bytes() for model in ALL_MODELS if model.size == size}
         if not candidates:
             with zipfile.ZipFile(path) as archive:
                 for model in MODELS:
-                    candidates[model] = archive.open(model.archive_member).read(model.size + 1)
+                    candidates[model] = archive.open(model.path).read(model.size + 1)
     except (KeyError, zipfile.BadZipFile, zlib.error):
         candidates = {}
     except OSError as error:

@@ -124,11 +124,7 @@ class Translator:
         return self._graph.add("Conv", source, kernel[:, :, None, None], group=len(layer))
 
     def _prelu(self, layer: Layer) -> str:
-        """PReLU(x) = x + (1 - slope) relu(-x), which fuses into two convolutions."""
-        graph, source = self._graph, self._input(layer)
-        slope = np.ravel(self._weights(layer, 1))
-        negative_part = graph.add("Relu", _scale(graph, source, -np.ones_like(slope)))
-        return graph.add("Add", _scale(graph, negative_part, 1 - slope), source)
+        return prelu(self._graph, self._input(layer), np.ravel(self._weights(layer, 1)))
 
     def _double_size(self, layer: Layer) -> str:
         centred = layer[0].options.HalfPixelCenters()
@@ -140,6 +136,12 @@ class Translator:
             mode="linear",
             coordinate_transformation_mode="half_pixel" if centred else "asymmetric",
         )
+
+
+def prelu(graph: OnnxGraph, source: str, slope: np.ndarray) -> str:
+    """PReLU(x) = x + (1 - slope) relu(-x), which fuses into two convolutions."""
+    negative_part = graph.add("Relu", _scale(graph, source, -np.ones_like(slope)))
+    return graph.add("Add", _scale(graph, negative_part, 1 - slope), source)
 
 
 def into_fast_layout(graph: OnnxGraph, value: str, channels: int) -> str:

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from mien import measures
 from mien.core.fields import BOX, CONFIDENCE, Field
+from mien.identity.recogniser import PERSON, PERSON_DISTANCE
 from mien.media.sheet_header import name_key
 from mien.outputs.rows import table_schema
 
@@ -31,7 +32,7 @@ def identify(
         key, proper = name_key(name), name if name in known else spellings.get(_letters(name))
         if proper and (proper == name or proper not in names):
             columns.append((proper, known[proper]))
-        elif re.fullmatch(r"[xyz]_\d+", key):
+        elif re.fullmatch(r"([xyz]|embedding)_\d+", key):
             columns.append((key, pa.float32()))
         else:
             columns.append((name, None))
@@ -50,9 +51,9 @@ def _letters(name: str) -> str:
 @cache
 def _declared() -> dict[str, pa.DataType]:
     """The columns of every measure. They are looked up, so a new measure needs no entry here."""
-    fields = [CONFIDENCE, BOX]
+    fields = [CONFIDENCE, BOX, PERSON, PERSON_DISTANCE]
     for module in pkgutil.iter_modules(measures.__path__, f"{measures.__name__}."):
         members = vars(importlib.import_module(module.name)).values()
         fields += [member for member in members if isinstance(member, Field)]
     schema = table_schema({field.name: field for field in fields})
-    return {"person": pa.string()} | dict(zip(schema.names, schema.types, strict=True))
+    return dict(zip(schema.names, schema.types, strict=True))

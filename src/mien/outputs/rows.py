@@ -23,7 +23,9 @@ def table_schema(fields: Mapping[str, Field]) -> pa.Schema:
     columns = list(_KEYS)
     for field in fields.values():
         columns += [(field.name, pa.string())] * field.labelled
-        columns += [(column, pa.float32()) for column in field.columns]
+        columns += [
+            (column, pa.string() if field.text else pa.float32()) for column in field.columns
+        ]
     return pa.schema(columns)
 
 
@@ -70,6 +72,9 @@ class RowSink:
         for field in self._fields:
             values = field.empty(len(has_face))
             values[has_face] = np.concatenate([faces.values[field.name] for faces in frames])
+            if field.text:
+                arrays.append(text_array(values.tolist()))
+                continue
             if field.labelled:
                 arrays.append(text_array(field.labels(values)))
             columns = np.ascontiguousarray(field.by_column(values))

@@ -22,7 +22,9 @@ def in_order(table: pa.Table) -> pa.Table:
 
 def timelines_of(table: pa.Table, events: pa.Table) -> list[Timeline]:
     """Each face with its events, in the order of the sources and then by id."""
-    names = [name for name in ("frame", "confidence", *PLOTTED_COLUMNS) if name in table.column_names]
+    names = [
+        name for name in ("frame", "confidence", *PLOTTED_COLUMNS) if name in table.column_names
+    ]
     columns = {name: table[name].cast(pa.float32()).to_numpy() for name in names}
     times, faces = (table[name].cast(pa.float64()).to_numpy() for name in ("time", "face"))
     sources = table.select(["source"]).to_pandas().groupby("source", sort=False)

@@ -22,6 +22,7 @@ from mien.media.photo import as_rgb
 from mien.media.video import Video
 from mien.models.catalog import model_hashes
 from mien.pipeline.measurer import Measurer
+from mien.pipeline.recognition import Recognition
 from mien.pipeline.stages import chosen_measures, plan
 from mien.pipeline.taught import load_models
 from mien.pipeline.threads import ahead, in_batches
@@ -48,7 +49,8 @@ class Analyzer:
         path = self.settings.calibration
         self._calibration = None if path is None else Calibration.load(path)
         self._models = load_models(self.settings.classifiers or ())
-        _, self.fields = self._plan()
+        self._recognition = Recognition(self.settings) if self.settings.recognises else None
+        self.fields = self._plan()[1] | (self._recognition.fields if self._recognition else {})
         self._finder = Finder()
         self.reset()
 
@@ -104,7 +106,9 @@ class Analyzer:
         settings = vars(self.settings) | {
             "measure": list(chosen_measures(self.settings)),
             "classifiers": [model.describe() for model in self._models],
+            "identity_model": None,
         }
+        settings |= self._recognition.describe() if self._recognition else {}
         record: dict[str, Any] = {
             "version": __version__,
             "models": model_hashes(),
@@ -126,7 +130,8 @@ class Analyzer:
         return plan(self.settings, self._calibration, taught, also)
 
     def _new_measurer(self, also: Iterable[str] = ()) -> Measurer:
-        return Measurer(self._finder.mesh, self.settings.smooth, *self._plan(also))
+        recogniser = self._recognition.recogniser() if self._recognition else None
+        return Measurer(self._finder.mesh, self.settings.smooth, *self._plan(also), recogniser)
 
     def _photo(self, frame: Frame) -> Faces:
         sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)

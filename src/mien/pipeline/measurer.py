@@ -1,6 +1,6 @@
 """The second half of the pipeline: from sightings to finished `Faces`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -30,11 +30,17 @@ class Measurer:
     """Refines, smooths and measures the faces of one source, many frames at a time."""
 
     def __init__(
-        self, mesh: Mesh, smooth: bool, stages: list[Stage], fields: dict[str, Field]
+        self,
+        mesh: Mesh,
+        smooth: bool,
+        stages: list[Stage],
+        fields: dict[str, Field],
+        finish: Callable[[Frame, Faces], Faces] | None,
     ) -> None:
         self._mesh = mesh
         self._smooth = smooth
         self._fields = fields
+        self._finish = finish
         self._early, others = split_by_needs(stages, {_ROUGH_POINTS})
         self._geometric, self._late = split_by_needs(others, {MESH.name})
         self._points = TrackSmoother(_POINT_SMOOTHING)
@@ -55,6 +61,8 @@ class Measurer:
                 )
             )
             first = part.stop
+        if self._finish:
+            return list(map(self._finish, (frame for frame, _ in frames), results))
         return results
 
     def inspect(self, frame: Frame, sightings: Sightings) -> Batch:

@@ -14,7 +14,14 @@ if TYPE_CHECKING:
 
 MOST_LABELS = 500
 
-_OTHER_NAMES = ("face", "rough_points", "person", "person_distance", *Faces.__annotations__)
+_OTHER_NAMES = (
+    "face",
+    "rough_points",
+    "person",
+    "person_distance",
+    "embedding",
+    *Faces.__annotations__,
+)
 
 
 def load_models(classifiers: Iterable[Any]) -> list["Model"]:
@@ -23,9 +30,10 @@ def load_models(classifiers: Iterable[Any]) -> list["Model"]:
     for given in classifiers:
         from mien.classify.model import Model
 
-        model = Model.load(given) if isinstance(given, str | os.PathLike) else given
-        if not isinstance(model := getattr(model, "model", model), Model):
-            raise SettingsError(f"expected a Classifier or its file, not {type(given).__name__}")
+        is_file = isinstance(given, str | os.PathLike)
+        model = Model.load(given) if is_file else getattr(given, "model", None)
+        if not isinstance(model, Model):
+            raise SettingsError(f"expected a trained Classifier or its file, not {given!r:.80}")
         models.append(model)
     check_names([(model.name, model.labels) for model in models])
     return models
@@ -44,6 +52,10 @@ def check_names(classifiers: Sequence[tuple[str, Sequence[str]]]) -> None:
             raise SettingsError(f"a classifier's name must start with a letter or digit: {name!r}")
         if len(labels) > MOST_LABELS:
             raise SettingsError(f"a classifier takes up to {MOST_LABELS} labels, not {len(labels)}")
+        if odd := [label for label in labels if not label.isprintable()]:
+            raise SettingsError(f"a label must be one line of plain text: {odd[0]!r:.80}")
+        if len(set(map(str.casefold, labels))) < len(labels):
+            raise SettingsError(f"two labels differ only in case: {', '.join(labels):.200}")
         for column in (name, *(f"{name}_{label}" for label in labels)):
             if owner := owners.get(column.casefold()):
                 raise SettingsError(

@@ -46,14 +46,13 @@ Taught = Mapping[str, Sequence[str]]  # Each classifier's name, and its labels.
 
 
 def _kinds_in(columns: Collection[str], taught: Taught) -> list[_Kind]:
-    """A label's event has its name, or its column's if that would be mistaken for another event."""
+    """A label's event has its name, after its classifier's if another event has that name too."""
     kinds = [kind for kind in _KINDS if all(column in columns for column in kind.columns)]
     uses = Counter([*_OWN_EVENTS, *(label for labels in taught.values() for label in labels)])
     for name, labels in taught.items():
         for label in labels:
-            column = f"{name}_{label}"
-            spell = partial(Spell, label if uses[label] == 1 else column, 0.15, 0.2)
-            kinds.append(_Kind((column,), spell))
+            spell = partial(Spell, label if uses[label] == 1 else f"{name}: {label}", 0.15, 0.2)
+            kinds.append(_Kind((f"{name}_{label}",), spell))
     return kinds
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from mien.core.errors import InputError, SettingsError
 from mien.core.faces import Face
+from mien.core.settings import UNRECOGNISED
 from mien.geometry.crops import levelled
 from mien.geometry.eyeball import from_gaze_angles, to_gaze_angles
 from mien.measures.action_units import ACTION_UNITS
@@ -32,7 +33,9 @@ def calibrate(
     """
     if settings.get("calibration") is not None:
         raise SettingsError("a calibration is made from the face as it is, not from another one")
-    analyzer = Analyzer(**settings | {"measure": "pose,eyes,expression,action_units,blendshapes"})
+    analyzer = Analyzer(
+        **settings | UNRECOGNISED | {"measure": "pose,eyes,expression,action_units,blendshapes"}
+    )
     rows, gazes = [], []
     for frame, faces in analyzer.stream(source, start, end):
         fitted = [row for row, face in enumerate(faces) if face.fitted]

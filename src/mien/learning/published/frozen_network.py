@@ -4,7 +4,6 @@ Only JSON and safetensors are read, so nothing that comes with a network can run
 """
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +14,7 @@ from torch import nn
 from mien.classify.pixel_features import NetworkFeatures
 from mien.core.errors import ModelError
 from mien.learning.published.export import to_onnx
-
-# The hub's client reads this as it is imported.
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+from mien.models.hub import hub_file
 
 DEFAULT_NETWORK = "microsoft/resnet-18"
 
@@ -93,10 +90,6 @@ def load_network(name: str) -> FrozenNetwork:
 
 
 def _fetch(name: str, file: str) -> Path:
-    """A file that was downloaded before needs no connection."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
     if (folder := Path(name).expanduser()).is_dir():
         return folder / file
-    cached = try_to_load_from_cache(name, file)
-    return Path(cached if isinstance(cached, str) else hf_hub_download(name, file))
+    return hub_file(name, file)

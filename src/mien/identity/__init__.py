@@ -1,0 +1,1 @@
+"""Tell people apart by their faces. None of it runs unless it is asked for."""
