@@ -85,6 +85,7 @@ def enrolled(data: Path, peer: Peer) -> None:
     gallery = mien.Gallery()
     for row in resting[::2]:
         gallery.enroll(people[row], data / "london" / labels.path[row])
+    GALLERY.unlink(missing_ok=True)
     gallery.save(GALLERY)
     photos = [data / "london" / path for path in labels.path[smiling]]
     named = analyze_photos(photos, "--gallery", GALLERY, "--measure", "pose").person
@@ -112,6 +113,7 @@ def speed(data: Path, peer: Peer) -> None:
     clip, gallery = one_face(data, 360, 3000), mien.Gallery()
     for number, face in enumerate(np.random.default_rng(0).normal(0, 0.09, (1000, 1, 128))):
         gallery.roster = gallery.roster.with_faces(str(number), face)
+    GALLERY.unlink(missing_ok=True)
     gallery.save(GALLERY)
     command = (*MIEN, "analyze", clip, "-o", SCRATCH / "table.csv")
     pairs = [(run(*command).seconds, run(*command, "--gallery", GALLERY).seconds) for _ in range(3)]

@@ -56,7 +56,7 @@ def page() -> str:
         "|---|---|---|---|",
     ]
     for setting in fields(Settings):
-        name = setting.metadata["option"] or setting.name
+        name = setting.metadata["option"] or setting.name.replace("_", "-")
         option = f"--no-{name}" if setting.default is True else f"--{name}"
         if placeholder := setting.metadata["placeholder"]:
             option += " " + placeholder.replace("|", "\\|")

@@ -74,6 +74,10 @@ def test_enrol_analyze_and_forget_through_the_commands(command, tmp_path, photos
     )
     assert pd.read_csv(tmp_path / "t.csv").person.tolist() == ["'=Eileen", "hopper"]
     assert mien.Recording.load(tmp_path / "t.csv").to_pandas().person[0] == "=Eileen"
+    assert mien.Recording.load(tmp_path / "t.csv").summary().person.tolist() == [
+        "=Eileen",
+        "hopper",
+    ]
 
     numbers = Roster.load(path).faces["hopper"].tobytes()
     assert command("forget", "HOPPER", *write).returncode == 0
@@ -126,6 +130,23 @@ def test_two_enrolments_at_once_lose_nothing(tmp_path, photos):
     first.save()
     second.save()
     assert {name: len(one) for name, one in Roster.load(tmp_path / "g").faces.items()} == {"b": 2}
+
+
+def test_a_new_gallery_adds_to_a_file_and_a_clash_costs_that_one_face(tmp_path):
+    first, second = mien.Gallery(), mien.Gallery()
+    first.enroll("Eileen", portrait("collins"))
+    second.enroll("Pilot", portrait("collins"))
+    second.enroll("Grace", portrait("hopper"))
+    first.save(tmp_path / "g")
+    with pytest.raises(mien.MienError, match=r"saved without these: .* enrolled as 'Eileen'"):
+        second.save(tmp_path / "g")
+    assert mien.Gallery.load(tmp_path / "g").names == second.names == ["Eileen", "Grace"]
+
+
+def test_an_output_may_not_replace_the_gallery(command, tmp_path, photos, sface):
+    shutil.copy(FORMAT_1, tmp_path / "g.csv")
+    options = "-o", "g.csv", "--gallery", "g.csv", "--identity-model", sface
+    assert "is also an input" in command("analyze", photos[0], *options).stderr
 
 
 def test_a_write_that_is_killed_leaves_the_gallery_whole_and_no_trace(command, tmp_path, photos):

@@ -31,7 +31,7 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(setting: Any) -> inspect.Parameter:
     kind = setting.metadata["kind"]
-    name = setting.metadata["option"] or setting.name
+    name = setting.metadata["option"] or setting.name.replace("_", "-")
     flag = f"--{name}" + (f"/--no-{name}" if setting.default is True else "")
     option = typer.Option(
         flag,

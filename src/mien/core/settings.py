@@ -58,6 +58,12 @@ class Settings:
         """Whether anything asks who a face is."""
         return self.gallery is not None or self.reidentify or self.embeddings
 
+    @property
+    def files(self) -> list[Path]:
+        """The user's files that the settings name."""
+        named = self.calibration, self.gallery, self.identity_model, *(self.classifiers or ())
+        return [Path(one) for one in named if isinstance(one, str | os.PathLike)]
+
     def __post_init__(self) -> None:
         if not isinstance(self.classifiers, list | tuple | None):
             object.__setattr__(self, "classifiers", [self.classifiers])

@@ -8,29 +8,37 @@ import numpy as np
 from mien.geometry.crops import Square
 from mien.identity.aligning import aligned_face, flaw_of, identity_window
 from mien.identity.embedder import Embedder
-from mien.identity.matching import SAME_WITHIN, distances
+from mien.identity.matching import distances, gallery_limit
 
 _SOON_SECONDS, _LATER_SECONDS = 0.2, 3.0
 _FIRST_LOOKS = 3
 _GAP_SECONDS = 0.5
-_OTHER_BEYOND = 0.8
+_OWN_WITHIN = gallery_limit(1)
+_SAME_LOOK = 0.32
 
-# A glimpse is cheap enough for every frame. Between two frames of one face it changes little.
+# A glimpse is cheap enough for every frame. One that changes far more than usual is a break.
 _GLIMPSE_SIZE = 16
-_UNBROKEN = 0.85
+_LEAST_BREAK, _SURE_BREAK = 0.03, 0.15
+_BREAK_OVER_USUAL = 6
 
 
 class Evidence:
-    """`pooled` is the sum of the track's embeddings. It is not to be trusted while in `doubt`."""
+    """`pooled` sums the track's embeddings, and is not to be trusted while in `doubt`.
+
+    It starts again after each break, so that a name never rests on the looks of whoever was there
+    before.
+    """
 
     def __init__(self, embedder: Embedder) -> None:
         self.pooled: np.ndarray | None = None
+        self.whole: np.ndarray | None = None  # Across breaks.
         self.doubt = False
         self.seen_at = -math.inf
         self._embed = embedder
         self._looks = 0
         self._looked_at = -math.inf
         self._glimpse: np.ndarray | None = None
+        self._usual_change = 0.0
         self._stranger: np.ndarray | None = None
 
     def step(self, image: np.ndarray, time: float, mesh: np.ndarray) -> tuple[bool, bool]:
@@ -40,10 +48,10 @@ class Evidence:
         if np.isnan(mesh[0, 0]):
             return False, False
         window = identity_window(mesh)
-        before, self._glimpse = self._glimpse, _glimpse_of(image, window)
-        self.doubt |= before is not None and before @ self._glimpse < _UNBROKEN
-        pressing = self.doubt or self._looks < _FIRST_LOOKS
-        if time - self._looked_at < (_SOON_SECONDS if pressing else _LATER_SECONDS):
+        broken = self._breaks(_glimpse_of(image, window))
+        wait = _SOON_SECONDS if self.doubt or self._looks < _FIRST_LOOKS else _LATER_SECONDS
+        self.doubt |= broken
+        if time - self._looked_at < (_SOON_SECONDS if broken else wait):
             return False, False
         face = aligned_face(image, window)
         if flaw_of(mesh, window, face):
@@ -51,22 +59,30 @@ class Evidence:
         self._looked_at = time
         return self._weigh(self._embed(face))
 
+    def _breaks(self, glimpse: np.ndarray) -> bool:
+        before, self._glimpse = self._glimpse, glimpse
+        change = 0.0 if before is None else float(1 - before @ glimpse)
+        limit = min(max(self._usual_change * _BREAK_OVER_USUAL, _LEAST_BREAK), _SURE_BREAK)
+        self._usual_change += (min(change, limit) - self._usual_change) / 4
+        return change > limit
+
     def _weigh(self, embedding: np.ndarray) -> tuple[bool, bool]:
         stranger, self._stranger = self._stranger, None
-        if self.pooled is None:
-            self.pooled = np.zeros_like(embedding)
-        elif (distance := distances(embedding, self.pooled, self._embed)) > SAME_WITHIN:
-            self.doubt = True
-            if distance < _OTHER_BEYOND:
-                return False, False
-            # A hand over the face gives an odd look too, but seldom the same one twice.
-            if stranger is None or distances(embedding, stranger, self._embed) > SAME_WITHIN / 2:
-                self._stranger = embedding
-                return False, False
-            self.pooled, self._looks, self.doubt = stranger + embedding, 2, False
-            return True, True
-        self.pooled, self._looks, self.doubt = self.pooled + embedding, self._looks + 1, False
-        return True, False
+        if self.whole is None or distances(embedding, self.whole, self._embed) < _OWN_WITHIN:
+            self.whole = embedding if self.whole is None else self.whole + embedding
+            if self.pooled is None or self.doubt:
+                self.pooled, self._looks = embedding, 1 if self.pooled is None else _FIRST_LOOKS - 1
+            else:
+                self.pooled, self._looks = self.pooled + embedding, self._looks + 1
+            self.doubt = False
+            return True, False
+        # A hand over the face gives an odd look too, but seldom the same one twice.
+        if stranger is None or distances(embedding, stranger, self._embed) > _SAME_LOOK:
+            self._stranger, self.doubt = embedding, True
+            return False, False
+        self.pooled = self.whole = stranger + embedding
+        self._looks, self.doubt = 2, False
+        return True, True
 
 
 def _glimpse_of(image: np.ndarray, window: Square) -> np.ndarray:

@@ -82,18 +82,18 @@ class Recogniser:
                 self._recall(track, tracks)
             if track.id is None:
                 track.id = next(self._ids)
-            if changed and self._visitors and track.evidence.pooled is not None:
-                self._visitors.remember(track.id, track.evidence.pooled)
+            if changed and self._visitors and track.evidence.whole is not None:
+                self._visitors.remember(track.id, track.evidence.whole)
         ids = np.array([track.id for track in tracks], int)
         values = {**faces.values, **self._values(tracks)}
         named = replace(faces, ids=ids, fields={**faces.fields, **self._added}, values=values)
         return named[ids.argsort()] if len(ids) > 1 else named
 
     def _recall(self, track: _Track, present: list[_Track]) -> None:
-        if self._visitors is None or track.evidence.pooled is None:
+        if self._visitors is None or track.evidence.whole is None:
             return
         taken = {other.id for other in present if other.id is not None}
-        if (earlier := self._visitors.recall(track.evidence.pooled, track.id, taken)) is not None:
+        if (earlier := self._visitors.recall(track.evidence.whole, track.id, taken)) is not None:
             if track.id is not None:
                 self._visitors.forget(track.id)
             # The track that had this id is hidden. Should it show again, it starts afresh.

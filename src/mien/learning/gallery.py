@@ -7,15 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from mien.core.errors import InputError, SettingsError
+from mien.core.errors import InputError, MienError, SettingsError
 from mien.identity.embedder import embedder_named
-from mien.identity.matching import distances, gallery_limit
+from mien.identity.matching import SAME_WITHIN, distances, gallery_limit
 from mien.identity.roster import Roster, tidy_name, turn_at
 from mien.learning.portraits import Portraits
 
 MOST_PEOPLE = 100_000
 
-_PLAINLY_ANOTHER = 0.85
 
 Change = Callable[[Roster], Roster]
 
@@ -42,7 +41,7 @@ class Gallery:
         self.max_distance = max_distance
         self._cropped = cropped
         self._changes: list[tuple[str, Change]] = []
-        self.roster = self._read()
+        self.roster = self._read(self.path)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], **options: Any) -> Self:
@@ -89,26 +88,36 @@ class Gallery:
         )
 
     def save(self, path: str | os.PathLike[str] | None = None) -> None:
-        """Write the gallery. In its own file, what others have changed meanwhile is kept."""
+        """Add this gallery's changes to its file, and keep what else is there.
+
+        A gallery that has a file replaces any other that it is saved to, as a copy.
+        """
         target = self.path if path is None else Path(path)
         if target is None:
             raise SettingsError("this gallery has no file yet; give save() a path")
+        is_copy = self.path is not None and target.resolve() != self.path.resolve()
+        refusals = []
         with turn_at(target):
-            roster = self.roster
-            if self.path and target.resolve() == self.path.resolve() and target.exists():
-                roster = self._read()
+            held = self._read(target)  # Any other kind of file is not replaced.
+            if is_copy or not target.exists():
+                held = self.roster
+            else:
                 for _, change in self._changes:
-                    roster = change(roster)
-            elif target.exists():
-                Roster.load(target)  # Any other kind of file is not replaced.
-            roster.save(target)
-        self.path, self.roster, self._changes = target, roster, []
+                    try:
+                        held = change(held)
+                    except MienError as refusal:
+                        refusals.append(str(refusal))
+            held.save(target)
+        if not is_copy:
+            self.path, self.roster, self._changes = target, held, []
+        if refusals:
+            raise InputError(target, f"was saved without these: {'; '.join(refusals)}")
 
-    def _read(self) -> Roster:
-        if self.path is None or not self.path.exists():
+    def _read(self, path: Path | None) -> Roster:
+        if path is None or not path.exists():
             return Roster(self.embedder.name, self.embedder.sha256)
-        roster = Roster.load(self.path)
-        roster.check_model(self.embedder, self.path)
+        roster = Roster.load(path)
+        roster.check_model(self.embedder, path)
         return roster
 
     def _check(self, roster: Roster, name: str, face: np.ndarray, title: str) -> None:
@@ -121,8 +130,8 @@ class Gallery:
         if nearest != own and distance < (self.max_distance or gallery_limit(len(roster.faces))):
             cause = f"shows a face that is already enrolled as {nearest!r}, so it is not {name!r}"
             raise InputError(title, f"{cause}; forget {nearest!r} first to rename them")
-        if own and distances(face, roster.faces[own], self.embedder).min() > _PLAINLY_ANOTHER:
-            raise InputError(title, f"shows someone other than the {own!r} who is enrolled")
+        if own and distances(face, roster.faces[own], self.embedder).min() > SAME_WITHIN:
+            raise InputError(title, f"seems to show someone other than the {own!r} who is enrolled")
 
 
 def _title(source: Any) -> str:

@@ -1,5 +1,7 @@
 """A table's rows as a timeline for each face, and as the summary of those."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -33,6 +35,11 @@ def timelines_of(table: pa.Table, events: pa.Table) -> list[Timeline]:
         values = {name: column[rows] for name, column in columns.items()}
         for timeline in split_timelines(source, times[rows], faces[rows], values):
             timelines[source, timeline.face] = timeline
+
+    if "person" in table.column_names:
+        counts = table.select(["source", "face", "person"]).to_pandas().value_counts()
+        for source, face, person in counts.index[::-1]:  # The commonest name comes last, and stays.
+            timelines[source, face] = replace(timelines[source, face], person=person)
 
     spans = np.column_stack([events["start"].to_numpy(), events["end"].to_numpy()])
     kinds = events.to_pandas().groupby(["source", "face", "event"])

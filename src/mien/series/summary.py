@@ -15,7 +15,7 @@ _LONGEST_FRAME_FOR_BLINKS = 0.21
 
 
 class Summary(NamedTuple):
-    """A row of the summary. What was not measured is NaN, or None for `expression`."""
+    """A row of the summary. What was not measured is NaN, or None for text."""
 
     source: str
     face: int
@@ -29,6 +29,7 @@ class Summary(NamedTuple):
     eye_contact_share: float
     smile_share: float
     expression: str | None
+    person: str | None
 
 
 def summarize(timeline: Timeline) -> Summary:
@@ -48,6 +49,7 @@ def summarize(timeline: Timeline) -> Summary:
         eye_contact_share=_share(timeline, "eye_contact"),
         smile_share=_share(timeline, "smile"),
         expression=_usual_expression(timeline),
+        person=timeline.person,
     )
 
 

@@ -28,6 +28,7 @@ class Timeline:
     source_span: tuple[float, float]
     values: Mapping[str, np.ndarray]
     events: dict[str, np.ndarray] = field(default_factory=dict)
+    person: str | None = None
 
     @property
     def durations(self) -> np.ndarray:

@@ -73,6 +73,9 @@ class BatchJob:
             # Many file systems take names that differ only in case for one.
             if str(events.resolve()).casefold() == str(table.resolve()).casefold():
                 raise OutputError(events, "is also the main table; give the events another name")
+        for output in filter(None, (table, render, events)):
+            if any(output.resolve() == one.resolve() for one in self._analyzer.settings.files):
+                raise OutputError(output, "is also an input, and would be overwritten")
         summary = self._summary = Summary()
         sources = find_inputs(inputs, self._report)
         destinations = Destinations(render, sources) if render else None

@@ -48,10 +48,13 @@ def enroll_files(
         except (InputError, SettingsError) as problem:
             refused.append(problem)
         if enrolled and (done == len(pairs) or time.monotonic() - saved_at > _SAVE_SECONDS):
-            gallery.save()
+            try:
+                gallery.save()
+            except InputError as problem:  # Another writer gave a face its name first.
+                refused.append(problem)
             saved_at = time.monotonic()
         progress(done, len(pairs))
-    return list(enrolled), refused
+    return [name for name in enrolled if name in gallery], refused
 
 
 def forget_in_file(path: Path, name: str) -> int:
