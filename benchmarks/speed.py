@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import mien
 from benchmarks.clips import one_face, repeated
 from benchmarks.harness import MIEN, SCRATCH, Peer, command_line, run
@@ -91,8 +93,20 @@ def memory(data: Path, peer: Peer) -> None:
         )
 
 
+def report(data: Path, peer: Peer) -> None:
+    """An hour's table is one clip's rows over and over, so it has real blinks."""
+    rows = mien.analyze_video(data / "videos" / "party.mp4").to_pandas()
+    hour = rows.iloc[np.arange(108_000) % len(rows)].reset_index(drop=True)
+    hour.assign(frame=hour.index, time=hour.index / 30).to_csv(TABLE, index=False)
+    seconds = run(*MIEN, "report", TABLE, "-o", SCRATCH / "report.html").seconds
+    size = (SCRATCH / "report.html").stat().st_size
+    print(f"report on an hour's CSV: {seconds:.1f} s, {size / 1000:.0f} kB")
+
+
 if __name__ == "__main__":
     heights = {f"{height}p": partial(at_height, height) for height in (360, 720, 1080)}
-    arguments, parts = command_line(__doc__, heights | {"start": start, "memory": memory})
+    arguments, parts = command_line(
+        __doc__, heights | {"start": start, "memory": memory, "report": report}
+    )
     for part in parts:
         part(arguments.data, arguments.peer)
