@@ -43,18 +43,20 @@ def process_milliseconds(clip: Path) -> float:
 
 
 def at_height(height: int, data: Path, peer: Peer) -> None:
-    clip = one_face(data, height, FRAMES)
+    clip, turns = one_face(data, height, FRAMES), 3 if height == 360 else 1
     compare(
         f"{height}p, one frame, against Face Landmarker",
         lambda: process_milliseconds(clip),
         lambda: float(peer.run("frame_time", clip).printed) * 1000,
         "ms",
+        turns,
     )
     compare(
         f"{height}p, file to table, against Face Landmarker",
         lambda: run(*MIEN, "analyze", clip, "-o", TABLE).seconds,
         lambda: peer.run("landmarker_table", clip, TABLE).seconds,
         "s",
+        turns,
     )
     compare(
         f"{height}p, file to table with pose alone, against FaceMesh",
