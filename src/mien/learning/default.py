@@ -21,7 +21,7 @@ _USUAL_SCATTER, _USUAL_SAMPLES = 0.5, 10
 _LEAST_SPREAD = 0.02
 _BUMP_WIDTH = 2.0
 _RIDGE = 0.2
-_MOST_BUMPS = 500
+_MOST_BUMPS = 800
 
 _ACTED = 3.0  # Standard deviations from rest, in the sign that is furthest.
 _JOINING_SHARE = 0.1  # Of a label's weight.
