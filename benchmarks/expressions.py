@@ -13,7 +13,7 @@ from scipy.stats import mannwhitneyu
 
 import mien
 from benchmarks.harness import SCRATCH, Peer, analyze_photos, command_line
-from benchmarks.tracking import validation
+from benchmarks.tracking import groups_of, validation
 from mien.measures.blendshapes import BLENDSHAPES
 from mien.measures.expression import CLASSES, EXPRESSION
 from mien.media.photo import read_photo
@@ -78,10 +78,7 @@ def london(data: Path, peer: Peer) -> None:
     table, resting = analyze_photos(paths), labels.label == "neutral"
     right = table.expression == np.where(resting, "neutral", "happiness")
     smile_right = (table.smile > 0.5) != resting
-    groups = {"all": labels.index >= 0}
-    for column in ("gender", "ethnicity"):
-        groups |= {name: labels[column] == name for name in labels[column].unique()}
-    for name, group in groups.items():
+    for name, group in groups_of(labels, "gender", "ethnicity").items():
         print(
             f"london, {name}: of {(group & resting).sum()}, {right[group & resting].sum()} neutral "
             f"read neutral and {right[group & ~resting].sum()} smiling read happiness; "

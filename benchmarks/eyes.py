@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import SCRATCH, Peer, analyze, analyze_photos, command_line
-from benchmarks.tracking import validation
+from benchmarks.tracking import groups_of, validation
 from mien.geometry.rotations import from_angles
 from training.datasets import Dataset
 
@@ -49,10 +49,7 @@ def london(data: Path, peer: Peer) -> None:
     labels, paths = validation(data, "london")
     table = analyze_photos(paths)
     errors, opening = gaze_errors(table, 0, 0), table.filter(like="eye_open").min(axis=1)
-    groups = {"all": labels.index >= 0}
-    for column in ("label", "ethnicity"):
-        groups |= {name: labels[column] == name for name in labels[column].unique()}
-    for name, group in groups.items():
+    for name, group in groups_of(labels, "label", "ethnicity").items():
         print(
             f"london, {name}: {(table.eye_contact[group] >= 0.5).sum()} of {group.sum()} looking, "
             f"gaze error {errors[group].mean():.1f}, opening {opening[group].mean():.2f} "

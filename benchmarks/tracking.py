@@ -25,6 +25,12 @@ def validation(data: Path, name: str) -> tuple[pd.DataFrame, list[Path]]:
     return labels.reset_index(drop=True), [data / name / path for path in labels.path]
 
 
+def groups_of(labels: pd.DataFrame, *columns: str) -> dict[str, np.ndarray]:
+    """A mask of all rows, and one for each value in these columns."""
+    masks = {name: labels[column] == name for column in columns for name in labels[column].unique()}
+    return {"all": labels.index >= 0} | masks
+
+
 def pose(data: Path, peer: Peer) -> None:
     for name, count in (("genki", 3), ("pointing04", 2), ("london", 2)):
         labels, paths = validation(data, name)

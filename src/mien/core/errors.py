@@ -38,3 +38,8 @@ class OutputError(FileError):
 def cause_of(error: Exception) -> str:
     """What a system or library error says, without its number and path."""
     return getattr(error, "strerror", None) or str(error)
+
+
+def first_line(error: Exception) -> str:
+    """The gist of a library's long message."""
+    return str(error).strip().partition("\n")[0]

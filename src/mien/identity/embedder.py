@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mien.core.errors import ModelError, cause_of
+from mien.core.errors import ModelError, cause_of, first_line
 from mien.identity.aligning import SIZE
 from mien.models.catalog import SFACE
 from mien.models.hub import hub_file
@@ -102,6 +102,6 @@ def _own_network(path: Path, sha256: str) -> tuple[Network, _Preparation]:
         if len(shape) != 1:
             raise ValueError(f"it gives an array of {shape}")
     except Exception as error:  # The parser and the runtime raise their own kinds.
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         raise ModelError(f"{path} does not embed a face of {SIZE} pixels: {cause}") from error
     return network, prepare

@@ -28,7 +28,7 @@ def compare(first: Any, second: Any, **settings: Any) -> Comparison:
     Of `Analyzer`'s keywords, `cropped` and `identity_model` apply.
     """
     embedder = embedder_named(settings.get("identity_model"))
-    portraits = Portraits(embedder, choosy=False, cropped=settings.get("cropped"))
+    portraits = Portraits(embedder, choosy=False, cropped=bool(settings.get("cropped")))
     one, other = (portraits.embeddings(source).sum(axis=0) for source in (first, second))
     distance = float(distances(one, other, embedder))
     return Comparison(distance < SAME_WITHIN, distance)

@@ -19,16 +19,12 @@ _PLAINLY_A_FACE = 0.999
 
 
 class Portraits:
-    """With `choosy`, a face that is too small, turned or blurred is refused.
+    """With `choosy`, a face that is too small, turned or blurred is refused."""
 
-    The other keywords are those of `Analyzer`.
-    """
-
-    def __init__(self, embedder: Embedder, choosy: bool, **settings: Any) -> None:
+    def __init__(self, embedder: Embedder, choosy: bool, cropped: bool = False) -> None:
         self._embed, self._choosy = embedder, choosy
-        looking = {"measure": "", "fov": settings.get("fov")}
-        self._whole = Analyzer(**looking, cropped=bool(settings.get("cropped")))
-        self._tight = Analyzer(**looking, cropped=True)
+        self._whole = Analyzer(measure="", cropped=cropped)
+        self._tight = Analyzer(measure="", cropped=True)
 
     def embeddings(self, source: Any) -> np.ndarray:
         """(n, d), from a path, an RGB array or a Pillow image."""

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from mien.core.errors import ModelError
+from mien.core.errors import ModelError, first_line
 
 # The hub's client reads this as it is imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
@@ -18,6 +18,6 @@ def hub_file(repository: str, name: str, folder: Path | None = None) -> Path:
         if not isinstance(cached, str):
             cached = hf_hub_download(repository, name, local_dir=folder)
     except Exception as error:  # The client and its transports raise many kinds.
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         raise ModelError(f"{name} could not be downloaded from {repository}: {cause}") from error
     return Path(cached)

@@ -12,7 +12,7 @@ import torch
 from torch import nn
 
 from mien.classify.pixel_features import NetworkFeatures
-from mien.core.errors import ModelError
+from mien.core.errors import ModelError, first_line
 from mien.learning.published.export import to_onnx
 from mien.models.hub import hub_file
 
@@ -56,7 +56,7 @@ def network_features(name: str) -> NetworkFeatures:
         example = torch.zeros(1, network.size, network.size, 3, dtype=torch.uint8)
         return NetworkFeatures(to_onnx(network, example), np.array(network.size))
     except Exception as error:  # The hub, the loader and each architecture raise their own kinds.
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         raise ModelError(
             f"The network {name!r} could not be loaded: {cause}\n"
             f"Name an image network for `transformers`, such as {DEFAULT_NETWORK}, by its id on "
