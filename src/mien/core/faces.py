@@ -24,6 +24,7 @@ class Faces:
     ids: np.ndarray
     fields: Mapping[str, Field]
     values: Mapping[str, np.ndarray]
+    captured: float | None = None  # As on `Frame`.
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -55,11 +55,8 @@ class Measurer:
         for frame, sightings in frames:
             part = slice(first, first + len(sightings))
             own = {name: value[part] for name, value in values.items()}
-            results.append(
-                Faces(
-                    frame.source, frame.index, frame.time, frame.size, ids[part], self._fields, own
-                )
-            )
+            place = frame.source, frame.index, frame.time, frame.size
+            results.append(Faces(*place, ids[part], self._fields, own, frame.captured))
             first = part.stop
         if self._finish:
             return list(map(self._finish, (frame for frame, _ in frames), results))
