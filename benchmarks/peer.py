@@ -51,6 +51,19 @@ def frame_time(task, clip):
     print(np.mean(spent))
 
 
+def paced(task, clip):
+    """With frames at their own times, print the median and 95th milliseconds, and the CPU share."""
+    model = landmarker(task, vision.RunningMode.VIDEO)
+    spent, zero, busy = [], time.perf_counter(), time.process_time()
+    for image, milliseconds in frames(clip):
+        time.sleep(max(zero + milliseconds / 1000 - time.perf_counter(), 0))
+        began = time.perf_counter()
+        model.detect_for_video(wrapped(image), milliseconds)
+        spent.append((time.perf_counter() - began) * 1000)
+    share = (time.process_time() - busy) / (time.perf_counter() - zero)
+    print(np.percentile(spent, [50, 95]).round(1), f"{share:.1%}")
+
+
 def landmarker_table(task, clip, table):
     """Time, pose and blendshapes to CSV."""
     model = landmarker(task, vision.RunningMode.VIDEO)

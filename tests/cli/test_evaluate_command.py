@@ -66,5 +66,5 @@ def test_an_experiments_numbers_never_replace_its_labels(command, eyes, tmp_path
     sheet = f"path,label\n{next(eyes.rglob('photo.png'))},x\n"
     (tmp_path / "labels.csv").write_text(sheet)
     result = command("experiment", "identity", data, "-o", "labels.html")
-    assert "labels.csv: is an input" in result.stderr
+    assert "labels.csv: is also an input" in result.stderr
     assert (result.returncode, (tmp_path / "labels.csv").read_text()) == (1, sheet)

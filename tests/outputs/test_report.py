@@ -121,6 +121,6 @@ def test_the_page_never_replaces_its_table(tmp_path):
     before = table.read_bytes()
     (tmp_path / "link.html").symlink_to(table)
     for name in ("table.csv", "link.html", "table.csv.meta.json"):
-        with pytest.raises(mien.MienError, match=r"also the input|must end in \.html"):
+        with pytest.raises(mien.MienError, match=r"also an input|must end in \.html"):
             mien.Recording.load(table).report(tmp_path / name)
     assert table.read_bytes() == before

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -104,3 +105,24 @@ def test_a_program_may_end_in_mid_stream(clip):
     script = f"import mien; stream = mien.Analyzer().stream({str(clip)!r}); next(stream)"
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_mirror_flips_the_picture_on_every_path(clip):
+    mirrored, plain = mien.Analyzer(mirror=True), mien.Analyzer()
+    for frame, (flipped, faces) in zip(Video(clip).frames(), mirrored.stream(clip), strict=True):
+        assert np.array_equal(flipped.image, frame.image[:, ::-1])
+        expected = plain.process(flipped.image, frame.time).mesh
+        assert np.array_equal(faces.mesh, expected)
+        assert np.array_equal(mirrored.process(frame.image, frame.time).mesh, expected)
+    assert np.array_equal(mirrored.process(frame.image).box, plain.process(flipped.image).box)
+
+
+def test_ids_carry_over_when_a_running_analyzer_is_taught():
+    analyzer = mien.Analyzer()
+    first, second = ("collins", 480, 180, 240), ("hopper", 160, 180, 240)
+    for index in range(15):
+        faces = analyzer.process(scene(first, *[second] * (index > 2)), index / 25)
+    analyzer.teach([Path(__file__).parents[1] / "learning" / "format1.mien"])
+    taught = analyzer.process(scene(first, second), 15 / 25)
+    assert np.allclose(taught.box, faces.box, atol=3)
+    assert "format1" in taught.fields.keys() & analyzer.fields.keys()

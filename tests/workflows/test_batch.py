@@ -6,7 +6,7 @@ import pytest
 import mien
 from mien.core.errors import OutputError
 from mien.media.photo import write_photo
-from mien.outputs.parts import open_parts
+from mien.outputs.parts import parts_folder
 from mien.workflows.batch import BatchJob, Observer
 from mien.workflows.samples import portrait
 
@@ -61,7 +61,7 @@ def test_parts_of_other_settings_changed_inputs_or_cut_files_are_not_reused(
 
 def test_two_runs_do_not_share_an_output(tmp_path, analyzer, folder):
     with (
-        open_parts(tmp_path / "t.csv", analyzer.fields, {}),
+        parts_folder(tmp_path / "t.csv"),
         pytest.raises(OutputError, match="another run"),
     ):
         BatchJob(analyzer).run([folder], tmp_path / "t.csv")

@@ -12,6 +12,7 @@ from mien.cli.analyze import analyze, demo
 from mien.cli.calibrate import calibrate
 from mien.cli.evaluate import evaluate
 from mien.cli.experiment import experiment
+from mien.cli.live import LiveCommand, cameras, live
 from mien.cli.merge import merge
 from mien.cli.messages import print_error
 from mien.cli.people import compare, enroll, forget
@@ -28,6 +29,8 @@ app = typer.Typer(
 )
 app.command()(demo)
 app.command()(analyze)
+app.command(cls=LiveCommand)(live)
+app.command()(cameras)
 app.command()(report)
 app.command()(merge)
 app.command()(calibrate)

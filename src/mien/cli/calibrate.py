@@ -7,6 +7,7 @@ import typer
 
 from mien.cli.messages import print_error, readable
 from mien.cli.options import End, Start, with_settings
+from mien.core.atomic import InputGuard
 from mien.core.errors import InputError, OutputError
 from mien.measures.calibration import Calibration
 from mien.workflows.calibrate import calibrate as take_calibration
@@ -27,8 +28,7 @@ def calibrate(
     settings: dict[str, Any],
 ) -> None:
     """Save a person's resting face and gaze, for --calibration."""
-    if output.exists() and source.exists() and output.samefile(source):
-        raise OutputError(output, "is also the input, and would be overwritten")
+    InputGuard([source]).check(output)
     if output.exists() and output.suffix.lower() != ".json":
         try:
             Calibration.load(output)

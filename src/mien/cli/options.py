@@ -11,7 +11,7 @@ import typer
 from mien.core.settings import Settings
 
 Start = Annotated[float | None, typer.Option(metavar="SECONDS", help="Begin videos here.")]
-End = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop videos here.")]
+End = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop at this time.")]
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:

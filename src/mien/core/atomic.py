@@ -2,11 +2,32 @@
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from mien.core.errors import OutputError, cause_of
+
+
+class InputGuard:
+    """Keeps outputs off a job's inputs, under any name or link."""
+
+    def __init__(self, inputs: Iterable[str | os.PathLike[str]]) -> None:
+        self._inputs = {_identity(Path(one)) for one in inputs} - {None}
+
+    def check(self, *outputs: Path | None) -> None:
+        """Refuse an output that is one of the inputs."""
+        for output in filter(None, outputs):
+            if _identity(output) in self._inputs:
+                raise OutputError(output, "is also an input, and would be overwritten")
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
 
 
 @contextmanager

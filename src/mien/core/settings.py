@@ -33,6 +33,7 @@ class Settings:
         None, int, "Add landmark columns, in this scheme.", "66|68|478"
     )
     cropped: bool = _setting(False, bool, "Each picture is one face already.")
+    mirror: bool = _setting(False, bool, "Flip each picture from left to right first.")
     smooth: bool = _setting(True, bool, "Smooth each face over time.")
     fov: float | None = _setting(
         None,

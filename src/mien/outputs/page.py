@@ -14,7 +14,7 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from mien.core.atomic import atomic_path
+from mien.core.atomic import InputGuard, atomic_path
 from mien.core.errors import OutputError
 from mien.core.version import __version__
 
@@ -29,8 +29,7 @@ _SVG_SETTINGS: dict[Any, Any] = {
 
 def check_page_path(path: Path, *inputs: Path) -> None:
     """Refuse, before any work is done, a path that no page may be written to."""
-    if path.is_file() and any(one.is_file() and path.samefile(one) for one in inputs):
-        raise OutputError(path, "is also the input, and would be overwritten")
+    InputGuard(inputs).check(path)
     if path.suffix.lower() not in _SUFFIXES:
         raise OutputError(path, "a page's name must end in .html")
     if path.is_dir():

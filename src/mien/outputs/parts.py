@@ -20,10 +20,8 @@ _END_MARK = b"\xff" * 4 + bytes(4)
 
 
 @contextmanager
-def open_parts(
-    table: Path, fields: Mapping[str, Field], recipe: dict[str, Any]
-) -> Iterator["Parts"]:
-    """The parts of `table`, for one run at a time. `recipe` is all that decides their rows."""
+def parts_folder(table: Path) -> Iterator[Path]:
+    """The folder for the parts of `table`, for one run at a time. It goes once it is empty."""
     folder = table.with_name(f"{table.name}.parts")
     lock = FileLock(folder / "lock", timeout=0)
     with writing(table):
@@ -33,17 +31,20 @@ def open_parts(
         except Timeout:
             raise OutputError(table, "another run of mien is writing it") from None
     try:
-        yield Parts(folder, fields, recipe)
+        yield folder
     finally:
         lock.release()
-        if not any(folder.glob("*.arrows")):
+        if not any(folder.glob("*rows")):
             with suppress(OSError):
                 (folder / "lock").unlink(missing_ok=True)
                 folder.rmdir()
 
 
 class Parts:
-    """Arrow streams, named by a hash of the input and the recipe, so none is taken for another."""
+    """Arrow streams, named by a hash of the input and the recipe, so none is taken for another.
+
+    `recipe` is all that decides their rows.
+    """
 
     def __init__(self, folder: Path, fields: Mapping[str, Field], recipe: dict[str, Any]) -> None:
         self._folder = folder

@@ -9,7 +9,6 @@ import pyarrow as pa
 from mien.core.faces import Faces
 from mien.core.fields import Field
 
-_FRAMES_PER_BATCH = 256
 _KEYS = [
     ("source", pa.string()),
     ("frame", pa.int64()),
@@ -33,12 +32,16 @@ class RowSink:
     """Collects frames, and hands their rows to `emit` in batches. Leaving it emits the rest."""
 
     def __init__(
-        self, fields: Mapping[str, Field], emit: Callable[[pa.RecordBatch], object]
+        self,
+        fields: Mapping[str, Field],
+        emit: Callable[[pa.RecordBatch], object],
+        frames_per_batch: int = 256,
     ) -> None:
         self.schema = table_schema(fields)
         self.frames = 0
         self._fields = [field for field in fields.values() if field.columns]
         self._emit = emit
+        self._frames_per_batch = frames_per_batch
         self._waiting: list[Faces] = []
 
     def __enter__(self) -> Self:
@@ -51,7 +54,7 @@ class RowSink:
         """Add one frame."""
         self._waiting.append(faces)
         self.frames += 1
-        if len(self._waiting) >= _FRAMES_PER_BATCH:
+        if len(self._waiting) >= self._frames_per_batch:
             self._flush()
 
     def _flush(self) -> None:

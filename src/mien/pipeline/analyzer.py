@@ -2,10 +2,12 @@
 
 import math
 import os
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import cv2
 import numpy as np
 
 from mien.classify.stage import Taught
@@ -18,24 +20,22 @@ from mien.core.settings import Settings
 from mien.core.version import __version__
 from mien.measures.calibration import Calibration
 from mien.media.inputs import Photo, check_span, open_media
+from mien.media.live import Live
 from mien.media.photo import as_rgb
+from mien.media.streams import is_stream
 from mien.media.video import Video
 from mien.models.catalog import model_hashes
-from mien.pipeline.measurer import Measurer
+from mien.pipeline.follower import Follower
+from mien.pipeline.measurer import Finish, Measurer
 from mien.pipeline.recognition import Recognition
 from mien.pipeline.stages import chosen_measures, plan
 from mien.pipeline.taught import load_models
-from mien.pipeline.threads import ahead, in_batches
 from mien.tracking.finder import Finder
-from mien.tracking.lookout import Lookout, Report
-from mien.tracking.tracker import CroppedTracker, Sightings, Tracker, find_in_photo
+from mien.tracking.lookout import Lookout
+from mien.tracking.tracker import CroppedTracker, Tracker, find_in_photo
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-# Frames travel between threads in batches of about this many bytes, so memory stays bounded.
-_BATCH_BYTES = 6_200_000
-_BYTES_PER_FACE = 2**19
 
 
 class Analyzer:
@@ -50,17 +50,22 @@ class Analyzer:
         self._calibration = None if path is None else Calibration.load(path)
         self._models = load_models(self.settings.classifiers or ())
         self._recognition = Recognition(self.settings) if self.settings.recognises else None
-        self.fields = self._plan()[1] | (self._recognition.fields if self._recognition else {})
+        self.fields = self._shown_fields()
         self._finder = Finder()
         self.reset()
 
     def reset(self) -> None:
         """Forget the frames given to `process`, to begin another clip."""
-        self._tracker = self._new_tracker()
-        self._lookout = Lookout(self._finder.detector)
-        self._measurer = self._new_measurer()
+        self._own = self._new_follower()
         self._count = 0
         self._time = -math.inf
+
+    def teach(self, classifiers: Sequence[Any]) -> None:
+        """Use these classifiers from now on. In `process`, tracks and their ids carry over."""
+        settings = replace(self.settings, classifiers=classifiers)
+        self._models, self.settings = load_models(settings.classifiers or ()), settings
+        self.fields = self._shown_fields()
+        self._own.measurer = self._new_measurer(finish=self._own.measurer.finish)
 
     def process(self, image: "np.ndarray | Image", time: float | None = None) -> Faces:
         """The faces in an RGB `uint8` picture (height, width, 3).
@@ -69,7 +74,7 @@ class Analyzer:
         is a photo on its own.
         """
         if time is None:
-            return self._photo(Frame(as_rgb(image)))
+            return self._photo(self._facing(Frame(as_rgb(image))))
         if not (math.isfinite(time) and time >= self._time):
             raise SettingsError(
                 f"time must be a number that never falls, but {time} follows {self._time}; "
@@ -77,29 +82,35 @@ class Analyzer:
             )
         frame = Frame(as_rgb(image), float(time), self._count)
         self._count, self._time = self._count + 1, time
-        sightings = self._tracker.step(frame, self._lookout.watch(frame))
-        return self._measurer.measure([(frame, sightings)])[0]
+        return self._own.step(self._facing(frame))
 
     def stream(
         self,
-        source: str | os.PathLike[str] | Photo | Video,
+        source: int | str | os.PathLike[str] | Photo | Video | Live,
         start: float | None = None,
         end: float | None = None,
     ) -> Generator[tuple[Frame, Faces], None, None]:
-        """Each frame of a photo or video file with its faces, from `start` up to `end` seconds.
+        """Each frame of a file, camera or stream with its faces, from `start` up to `end` seconds.
 
-        A damaged video gives the frames that can be read, and then raises `InputError`.
+        A damaged video gives the frames that can be read, and then raises `InputError`. A camera's
+        number or a stream's address gives the newest frame each time, and drops stale ones.
         """
         span = check_span(start, end)
-        media = source if isinstance(source, Photo | Video) else open_media(source)
-        if isinstance(media, Photo):
-            return ((frame, self._photo(frame)) for frame in media.frames())
-        return self._video(media.frames(*span))
+        if not isinstance(source, Photo | Video | Live):
+            is_live = isinstance(source, int) or is_stream(source)
+            source = Live(source) if is_live else open_media(source)  # type: ignore[arg-type]
+        if isinstance(source, Live):
+            return self._live(source.frames(*span))
+        frames = map(self._facing, source.frames(*span))
+        if isinstance(source, Photo):
+            return ((frame, self._photo(frame)) for frame in frames)
+        return self._new_follower().through(frames)
 
     def inspect(self, image: np.ndarray, needs: Iterable[str]) -> Batch:
         """A photo's fitted faces, as a stage with these needs gets them. Threads may call it."""
-        sightings = find_in_photo(self._finder, image, self.settings.cropped)
-        return self._new_measurer(needs).inspect(Frame(image), sightings)
+        frame = self._facing(Frame(image))
+        sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)
+        return self._new_measurer(needs).inspect(frame, sightings)
 
     def describe(self) -> dict[str, Any]:
         """The version, models and settings that decide the results, as plain data."""
@@ -122,41 +133,33 @@ class Analyzer:
             record["types"] |= {field.name: "string" for field in taught}
         return record
 
-    def _new_tracker(self) -> Tracker | CroppedTracker:
-        return (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
+    def _facing(self, frame: Frame) -> Frame:
+        return replace(frame, image=cv2.flip(frame.image, 1)) if self.settings.mirror else frame
+
+    def _shown_fields(self) -> dict[str, Field]:
+        return self._plan()[1] | (self._recognition.fields if self._recognition else {})
+
+    def _new_follower(self) -> Follower:
+        tracker = (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
+        return Follower(Lookout(self._finder.detector), tracker, self._new_measurer())
 
     def _plan(self, also: Iterable[str] = ()) -> tuple[list[Stage], dict[str, Field]]:
         taught = [Taught(model, self.settings.smooth) for model in self._models]
         return plan(self.settings, self._calibration, taught, also)
 
-    def _new_measurer(self, also: Iterable[str] = ()) -> Measurer:
-        recogniser = self._recognition.recogniser() if self._recognition else None
-        return Measurer(self._finder.mesh, self.settings.smooth, *self._plan(also), recogniser)
+    def _new_measurer(self, also: Iterable[str] = (), finish: Finish | None = None) -> Measurer:
+        if self._recognition and finish is None:
+            finish = self._recognition.recogniser()
+        return Measurer(self._finder.mesh, self.settings.smooth, *self._plan(also), finish)
 
     def _photo(self, frame: Frame) -> Faces:
         sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)
         return self._new_measurer().measure([(frame, sightings)])[0]
 
-    def _video(self, frames: Iterator[Frame]) -> Generator[tuple[Frame, Faces], None, None]:
-        """One thread decodes and keeps the lookout, one tracks, and the caller's measures."""
-        tracker, measurer = self._new_tracker(), self._new_measurer()
-        lookout = Lookout(self._finder.detector)
-
-        def track(
-            batches: Generator[Sequence[tuple[Frame, Report]], None, None],
-        ) -> Generator[tuple[Frame, Sightings], None, None]:
-            with closing(batches):
-                for batch in batches:
-                    for frame, report in batch:
-                        yield frame, tracker.step(frame, report)
-
-        def bytes_held(item: tuple[Frame, Sightings]) -> int:
-            return max(item[0].image.nbytes, len(item[1]) * _BYTES_PER_FACE)
-
-        watched = ((frame, lookout.watch(frame)) for frame in frames)
-        batches = in_batches(watched, lambda item: item[0].image.nbytes, _BATCH_BYTES)
-        decoded = ahead(batches, 4, polite=True)
-        tracked = ahead(in_batches(track(decoded), bytes_held, _BATCH_BYTES), 2)
-        with closing(tracked):
-            for batch in tracked:
-                yield from zip((frame for frame, _ in batch), measurer.measure(batch), strict=True)
+    def _live(
+        self, frames: Generator[Frame, None, None]
+    ) -> Generator[tuple[Frame, Faces], None, None]:
+        follower = self._new_follower()
+        with closing(frames):
+            for frame in map(self._facing, frames):
+                yield frame, follower.step(frame)

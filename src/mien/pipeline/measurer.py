@@ -24,6 +24,7 @@ _BOX_SMOOTHING = Tuning(rest_hertz=0.5, usual_noise=0.012)
 _ROUGH_POINTS = "rough_points"  # The 66 points before they are refined or smoothed.
 
 Row = tuple[Frame, int, Sighting]
+Finish = Callable[[Frame, Faces], Faces]
 
 
 class Measurer:
@@ -35,12 +36,12 @@ class Measurer:
         smooth: bool,
         stages: list[Stage],
         fields: dict[str, Field],
-        finish: Callable[[Frame, Faces], Faces] | None,
+        finish: Finish | None,
     ) -> None:
         self._mesh = mesh
         self._smooth = smooth
         self._fields = fields
-        self._finish = finish
+        self.finish = finish
         self._early, others = split_by_needs(stages, {_ROUGH_POINTS})
         self._geometric, self._late = split_by_needs(others, {MESH.name})
         self._points = TrackSmoother(_POINT_SMOOTHING)
@@ -58,8 +59,8 @@ class Measurer:
             place = frame.source, frame.index, frame.time, frame.size
             results.append(Faces(*place, ids[part], self._fields, own, frame.captured))
             first = part.stop
-        if self._finish:
-            return list(map(self._finish, (frame for frame, _ in frames), results))
+        if self.finish:
+            return list(map(self.finish, (frame for frame, _ in frames), results))
         return results
 
     def inspect(self, frame: Frame, sightings: Sightings) -> Batch:

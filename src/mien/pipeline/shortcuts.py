@@ -9,6 +9,7 @@ import numpy as np
 
 from mien.core.errors import InputError
 from mien.core.faces import Faces
+from mien.media.inputs import open_media
 from mien.media.photo import read_photo
 from mien.pipeline.analyzer import Analyzer
 from mien.pipeline.recording import Recording
@@ -44,7 +45,7 @@ def analyze_video(
     from mien.outputs.rows import RowSink
 
     analyzer = Analyzer(**settings)
-    results = analyzer.stream(path, start, end)
+    results = analyzer.stream(open_media(path), start, end)
     batches: list[pa.RecordBatch] = []
     problem = None
     with RowSink(analyzer.fields, batches.append) as rows:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from mien.core.atomic import writing
+from mien.core.atomic import InputGuard, writing
 from mien.core.errors import FileError, InputError, OutputError
 from mien.media.inputs import check_span, find_inputs, open_media
 from mien.outputs.events import event_table
-from mien.outputs.parts import Parts, open_parts
+from mien.outputs.parts import Parts, parts_folder
 from mien.outputs.render import Renderer
 from mien.outputs.tables import check_table_path, write_table
 from mien.pipeline.analyzer import Analyzer
@@ -73,14 +73,13 @@ class BatchJob:
             # Many file systems take names that differ only in case for one.
             if str(events.resolve()).casefold() == str(table.resolve()).casefold():
                 raise OutputError(events, "is also the main table; give the events another name")
-        for output in filter(None, (table, render, events)):
-            if any(output.resolve() == one.resolve() for one in self._analyzer.settings.files):
-                raise OutputError(output, "is also an input, and would be overwritten")
+        InputGuard(self._analyzer.settings.files).check(table, render, events)
         summary = self._summary = Summary()
         sources = find_inputs(inputs, self._report)
         destinations = Destinations(render, sources) if render else None
 
-        with open_parts(table, self._analyzer.fields, self._recipe) as parts:
+        with parts_folder(table) as folder:
+            parts = Parts(folder, self._analyzer.fields, self._recipe)
             paths = []
             for position, source in enumerate(sources):
                 self._observer.advanced(source, position, len(sources))

@@ -15,6 +15,7 @@ from mien.measures.action_units import ACTION_UNITS
 from mien.measures.blendshapes import BLENDSHAPES
 from mien.measures.calibration import LARGEST_GAZE, Calibration
 from mien.measures.expression import EXPRESSION, SMILE
+from mien.media.inputs import open_media
 from mien.pipeline.analyzer import Analyzer
 
 _FIELDS = (EXPRESSION, SMILE, ACTION_UNITS, BLENDSHAPES)
@@ -37,7 +38,7 @@ def calibrate(
         **settings | UNRECOGNISED | {"measure": "pose,eyes,expression,action_units,blendshapes"}
     )
     rows, gazes = [], []
-    for frame, faces in analyzer.stream(source, start, end):
+    for frame, faces in analyzer.stream(open_media(source), start, end):
         fitted = [row for row, face in enumerate(faces) if face.fitted]
         if len(fitted) > 1:
             raise InputError(

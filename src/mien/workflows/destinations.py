@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from mien.core.atomic import InputGuard
 from mien.core.errors import OutputError
 from mien.media.inputs import MARKED, Photo
 from mien.media.photo import WRITABLE_PHOTOS
@@ -23,10 +24,10 @@ class Destinations:
             raise OutputError(render, f"one file cannot hold {len(sources)} inputs; name a folder")
         if not self._single and render.is_file():
             raise OutputError(render, "is a file, not a folder")
-        self._inputs = {_identity(Path(source)) for source in sources} - {None}
+        self._guard = InputGuard(sources)
         folders = [Path(os.path.abspath(source)).parent for source in sources]  # noqa: PTH100
         self._top = Path(os.path.commonpath(folders)) if folders else Path()
-        self._refuse_input(render)
+        self._guard.check(render)
 
     def path_for(self, media: Photo | Video) -> Path:
         """The marked-up copy's path."""
@@ -40,17 +41,6 @@ class Destinations:
             return self._render
         # The input's own suffix stays in the name, so that a.png and a.jpg do not meet.
         relative = Path(os.path.abspath(media.path)).relative_to(self._top)  # noqa: PTH100
-        return self._refuse_input(self._render / f"{relative}{MARKED}{suffixes[0]}")
-
-    def _refuse_input(self, path: Path) -> Path:
-        if _identity(path) in self._inputs:
-            raise OutputError(path, "is also an input, and would be overwritten")
+        path = self._render / f"{relative}{MARKED}{suffixes[0]}"
+        self._guard.check(path)
         return path
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name and link of one file."""
-    if not path.is_file():
-        return None
-    status = path.stat()
-    return status.st_dev, status.st_ino

@@ -6,6 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from mien.core.atomic import InputGuard
 from mien.core.errors import OutputError, SettingsError
 from mien.learning.datasets import read_dataset
 from mien.learning.evaluation import as_method
@@ -63,10 +64,7 @@ def run_experiment(
 
 
 def _refuse_inputs(outputs: list[Path], dataset: Dataset) -> None:
-    inputs = [Path(dataset.name), *(item.path for item in dataset.items)]
     for output in outputs:
         if output.is_dir():
             raise OutputError(output, "is a folder")
-        if output.exists() and any(map(output.samefile, inputs)):
-            cause = "is an input, and the results would overwrite it; give the page another name"
-            raise OutputError(output, cause)
+    InputGuard([dataset.name, *(item.path for item in dataset.items)]).check(*outputs)

@@ -12,7 +12,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mien.core.errors import InputError, OutputError, SettingsError
+from mien.core.atomic import InputGuard
+from mien.core.errors import InputError, SettingsError
 from mien.media.gaze_exports import GazeExport, read_gaze
 from mien.media.gaze_formats import MIN_CONFIDENCE
 from mien.outputs.columns import TYPES_KEY, is_declared
@@ -121,9 +122,7 @@ def _check_settings(
 
 def _check_output(output: Path, inputs: list[Path]) -> None:
     check_table_path(output)
-    for path in (output, metadata_path(output)):
-        if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
-            raise OutputError(path, "is also an input, and would be overwritten")
+    InputGuard(inputs).check(output, metadata_path(output))
 
 
 def _one_source(path: Path, rows: pa.Table, wanted: str | None) -> pa.Table:
