@@ -53,7 +53,7 @@ def note_arrivals(listening: socket.socket, times, count) -> None:
 
 
 def timed_run(clip: Path, seconds: float) -> tuple[np.ndarray, list[float], int]:
-    """Each frame's milliseconds until another process has it, MB each minute, and frames dropped."""
+    """Milliseconds until another process has each frame, MB each minute, and frames dropped."""
     times = multiprocessing.RawArray("d", int(RATE * seconds) + 100)
     count = multiprocessing.RawValue("i")
     captured, megabytes, analyzer = np.ones(len(times)), [], mien.Analyzer()
