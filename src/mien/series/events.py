@@ -8,6 +8,7 @@ from statistics import median_low
 from typing import NamedTuple
 
 from mien.core.faces import Faces
+from mien.core.fields import Field
 from mien.series.blinks import Blinks
 from mien.series.spells import Detector, Span, Spell
 from mien.series.swings import Swings
@@ -70,22 +71,24 @@ class EventFinder:
         self._time = -math.inf
         self._steps: deque[float] = deque(maxlen=5)
         self._kinds: list[_Kind] | None = None
+        self._fields: Mapping[str, Field] = {}
+        self._read: list[Field] = []
         self._runs: dict[tuple[int, _Kind], _Run] = {}
 
     def update(self, faces: Faces) -> list[Event]:
-        """Take the next frame's faces, and give the events that are now over."""
-        columns = {
-            column: values
-            for name, field in faces.fields.items()
-            if field.columns and len(field.shape) < 2
-            for column, values in zip(
-                field.columns, field.by_column(faces.values[name]).tolist(), strict=True
-            )
-        }
-        events = self.advance(faces.source, faces.time)
-        if self._kinds is None:
-            taught = {name: field.parts for name, field in faces.fields.items() if field.optional}
-            self.expect(columns, taught)
+        """Take the next frame's faces, and give the events that are now over.
+
+        Events also end when the faces come with other fields, as after teaching a label.
+        """
+        events = []
+        if self._kinds is None or faces.fields != self._fields:
+            events = self._end_source()
+            self._expect_fields(faces.fields)
+        events += self.advance(faces.source, faces.time)
+        columns: dict[str, list[float]] = {}
+        for field in self._read:
+            values = field.by_column(faces.values[field.name]).tolist()
+            columns.update(zip(field.columns, values, strict=True))
         for row, face in enumerate(faces.ids.tolist()):
             events += self.take(face, {name: values[row] for name, values in columns.items()})
         return events
@@ -105,6 +108,13 @@ class EventFinder:
         self._time = -math.inf
         self._steps.clear()
         return events
+
+    def _expect_fields(self, fields: Mapping[str, Field]) -> None:
+        flat = [field for field in fields.values() if len(field.shape) < 2]
+        taught = {field.name: field.parts for field in flat if field.optional}
+        read = set(self.expect({column for field in flat for column in field.columns}, taught))
+        self._fields = fields
+        self._read = [field for field in flat if not read.isdisjoint(field.columns)]
 
     def expect(self, columns: Collection[str], taught: Taught) -> list[str]:
         """Get ready for rows with these columns, and give those that `take` reads."""
