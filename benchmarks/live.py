@@ -82,9 +82,8 @@ def latency(data: Path, peer: Peer) -> None:
     delays, _, dropped = timed_run(clip, SECONDS)
     print(f"frame to packet: median, 95th {np.percentile(delays, [50, 95]).round(1)} ms")
     print(f"{dropped} frames dropped")
-    print(
-        f"Face Landmarker, back to back: {float(peer.run('frame_time', clip).printed) * 1000:.1f} ms"
-    )
+    seconds = float(peer.run("frame_time", clip).printed)
+    print(f"Face Landmarker, back to back: {seconds * 1000:.1f} ms")
     print(f"at the clip's speed, median, 95th and CPU share: {peer.run('paced', clip).printed}")
 
 
