@@ -93,6 +93,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             chosen, Samples(features, np.asarray(y), people, people, takes, takes, [])
         )
 
+    def fit_samples(self, samples: Samples) -> Self:
+        """Learn from faces that a `Describer` has already given the method's features."""
+        self._checked("the labels", samples.labels.tolist())
+        return self._learn(method_named(self.method, self.network), samples)
+
     def predict_proba(self, X: Pictures) -> np.ndarray:
         """(pictures, classes). What a row lacks of 1 is the chance that no label fits."""
         return self.model.decider(self._described(self.model.features, X))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mien.core.errors import InputError
+from mien.learning.capture_record import CaptureRecord
 from mien.learning.layouts import Entry, published_layout, with_people_from_names
 from mien.learning.samples import Dataset, Item, Skipped
 from mien.media.inputs import find_inputs
@@ -108,11 +109,15 @@ def _why_no_labels(path: Path) -> str | None:
 def _labelled_by_folder(root: Path, files: list[Path]) -> list[Entry]:
     places = {file: file.relative_to(root).parts[:-1] for file in files}
     labels = {folders[0] for folders in places.values() if folders}
-    if {label.lower() for label in labels} <= _SPLIT_FOLDERS:
+    capture = CaptureRecord.find(root)
+    names = capture.labels if capture else {}  # Not every label can be a folder's name.
+    if not capture and {label.lower() for label in labels} <= _SPLIT_FOLDERS:
         cause = f"holds parts of a split ({', '.join(sorted(labels))}), not labels"
         raise InputError(root, f"{cause}; name one of those folders")
     entries: list[Entry] = [
-        Item(file, *folders[:3]) if folders else Skipped(str(file), "is in no label's folder")
+        Item(file, names.get(folders[0], folders[0]), *folders[1:3])
+        if folders
+        else Skipped(str(file), "is in no label's folder")
         for file, folders in places.items()
     ]
     others = (one for one in sorted(root.glob("[!._@$]*")) if one.name not in labels)
@@ -134,16 +139,17 @@ def _spelled_alike(items: list[Item]) -> list[Item]:
 
 
 def _usual_spellings(texts: Iterable[str | None]) -> dict[str | None, str]:
-    """For each text, the commonest of those that differ from it only as `_plain` allows."""
+    """For each text, the commonest of those that differ from it only as `plain_spelling` allows."""
     counts = Counter(filter(None, texts))
     usual: dict[str, str] = {}
-    for text in sorted(counts, key=lambda text: (-counts[text], text != _plain(text))):
+    for text in sorted(counts, key=lambda text: (-counts[text], text != plain_spelling(text))):
         # macOS decomposes the accents in folder names.
-        usual.setdefault(_plain(text), unicodedata.normalize("NFC", text.strip() or text))
-    return {text: usual[_plain(text)] for text in counts}
+        usual.setdefault(plain_spelling(text), unicodedata.normalize("NFC", text.strip() or text))
+    return {text: usual[plain_spelling(text)] for text in counts}
 
 
-def _plain(text: str) -> str:
+def plain_spelling(text: str) -> str:
+    """Labels, people or sittings that are alike in this form are taken to be one."""
     return unicodedata.normalize("NFKC", text).casefold().strip().removesuffix(".")
 
 
