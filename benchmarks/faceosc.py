@@ -50,13 +50,17 @@ def listening() -> socket.socket:
     return receiver
 
 
-def london(data: Path, split: str) -> None:
+def london(data: Path, split: str) -> pd.DataFrame:
     photos, analyzer = Dataset(data, "london", split), mien.Analyzer(measure="pose")
     small = (cv2.resize(one, (SIDE, SIDE), interpolation=cv2.INTER_AREA) for one in photos.images())
     with listening() as receiver:
         table, _ = received([analyzer.process(image) for image in small], receiver)
+    return table.assign(label=photos.labels.label)
+
+
+def compare(table: pd.DataFrame, split: str) -> None:
     for column, label in enumerate(("neutral", "smiling")):
-        own = table[photos.labels.label == label]
+        own = table[table.label == label]
         report = own[list(FACETRACKER)].quantile([0.05, 0.5, 0.95]).T
         report["FaceTracker"] = [medians[column] for medians in FACETRACKER.values()]
         report["off by %"] = (report[0.5] / report.FaceTracker - 1) * 100
@@ -76,8 +80,9 @@ def sending(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    arguments = parser(__doc__)
-    arguments.add_argument("--split", choices=("train", "validation"), default="validation")
-    given = arguments.parse_args()
-    london(given.data, given.split)
-    sending(given.data)
+    data = parser(__doc__).parse_args().data
+    train, validation = london(data, "train"), london(data, "validation")
+    compare(train, "train, which set the gains")
+    compare(validation, "validation")
+    compare(pd.concat([train, validation]), "both, as for FaceTracker")
+    sending(data)

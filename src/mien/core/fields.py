@@ -16,7 +16,8 @@ class Field:
     named tuple, whose names are the columns without the field's own name in front. If it is
     `labelled`, the name of its largest value comes first, as `label` and in a column of text.
     If that label is `optional`, there is none where the values add up to less than a half. A
-    `text` field holds one string or None for each face.
+    `text` field holds one string or None for each face. `unit` is that of all the columns, or of
+    each one.
     """
 
     name: str
@@ -27,11 +28,12 @@ class Field:
     labelled: bool = False
     optional: bool = False
     text: bool = False
+    unit: str | tuple[str, ...] = "normalized"
 
     @classmethod
-    def of(cls, name: str, about: str, *columns: str) -> "Field":
+    def of(cls, name: str, about: str, *columns: str, **others: Any) -> "Field":
         """A field of named numbers, one for each column."""
-        return cls(name, (len(columns),), about, columns, named=True)
+        return cls(name, (len(columns),), about, columns, named=True, **others)
 
     def empty(self, rows: int) -> np.ndarray:
         """Values for faces on which this was not measured."""
@@ -56,6 +58,11 @@ class Field:
         fits = values.sum(axis=1) >= 0.5 if self.optional else np.isfinite(values[:, 0])
         rows = zip(values.argmax(axis=1).tolist(), fits.tolist(), strict=True)
         return [self.parts[largest] if measured else None for largest, measured in rows]
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        """Each column's unit."""
+        return (self.unit,) * len(self.columns) if isinstance(self.unit, str) else self.unit
 
     @cached_property
     def parts(self) -> list[str]:
@@ -87,6 +94,9 @@ CONFIDENCE = Field(
     ("confidence",),
 )
 BOX = Field.of(
-    "box", "Pixels, around the landmarks.", "box_left", "box_top", "box_right", "box_bottom"
+    "box",
+    "Pixels, around the landmarks.",
+    *("box_left", "box_top", "box_right", "box_bottom"),
+    unit="pixels",
 )
 MESH = Field("mesh", (478, 3), "All 478 points, in pixels.")

@@ -16,7 +16,9 @@ _ENDS = {
 }
 _INDEX = np.array(list(_ENDS.values()))
 
-CONTROLS = Field.of("controls", "Distances in mm, on a face scaled to average size.", *_ENDS)
+CONTROLS = Field.of(
+    "controls", "Distances in mm, on a face scaled to average size.", *_ENDS, unit="millimeters"
+)
 
 
 class Controls:

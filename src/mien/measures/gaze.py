@@ -20,6 +20,7 @@ GAZE = Field.of(
     "gaze",
     "Degrees from looking into the lens, with the head's signs. Empty while the eyes are shut.",
     *("gaze_yaw", "gaze_pitch"),
+    unit="degrees",
 )
 EYE_CONTACT = Field(
     "eye_contact", (), "The probability that the person looks into the lens.", ("eye_contact",)

@@ -18,7 +18,7 @@ class Landmarks:
         count = settings.landmarks or 0
         columns = tuple(f"{axis}_{point}" for axis in "xyz" for point in range(count))
         about = "Pixels; z is depth from the head's centre, and grows away from the lens."
-        self.adds = (Field("landmarks", (len(self._vertices), 3), about, columns),)
+        self.adds = (Field("landmarks", (len(self._vertices), 3), about, columns, unit="pixels"),)
 
     def run(self, batch: Batch) -> dict[str, np.ndarray]:
         mesh = batch.values["mesh"]

@@ -10,6 +10,7 @@ POSE = Field.of(
     "pose",
     "Degrees from facing the lens, then mm from the lens: right, down, away.",
     *("yaw", "pitch", "roll", "head_x", "head_y", "head_z"),
+    unit=("degrees",) * 3 + ("millimeters",) * 3,
 )
 
 

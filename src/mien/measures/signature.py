@@ -11,6 +11,7 @@ SIGNATURE = Field(
     (MODES,),
     "The shape model's coefficients, in standard deviations, free of pose, place and scale.",
     tuple(f"signature_{mode:02}" for mode in range(MODES)),
+    unit="standard deviations",
 )
 
 

@@ -52,10 +52,11 @@ class UdpSender:
         try:
             found = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)
             # Most OSC programs listen on IPv4 alone.
-            family, *_, self._target = min(found, key=lambda one: one[0] != socket.AF_INET)
+            family, _, _, _, target = min(found, key=lambda one: one[0] != socket.AF_INET)
             self._socket = socket.socket(family, socket.SOCK_DGRAM)
         except (OSError, UnicodeError) as error:
             raise SettingsError(f"cannot send to {host}: {cause_of(error)}") from error
+        self._target = target
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
         self._socket.setblocking(False)
 
