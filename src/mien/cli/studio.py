@@ -89,7 +89,9 @@ def _serve(session: "Session", port: int, browser: bool) -> None:
             signal.signal(one, signal.SIG_IGN)
         raise KeyboardInterrupt
 
-    signals = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    signals = [signal.SIGINT, signal.SIGTERM]
+    # Under nohup, a closed terminal is ignored.
+    signals += [one for one in signal.Signals if one.name == "SIGHUP" and not signal.getsignal(one)]
     with suppress(KeyboardInterrupt), serving(session, port) as address:
         for one in signals:
             signal.signal(one, stop)

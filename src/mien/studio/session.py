@@ -73,12 +73,15 @@ class Session:
         self.start_afresh()
 
     def leave(self) -> None:
-        """The tab has gone."""
-        self.change_source(None)
+        """The tab has gone. The next one hears what came of that."""
+        try:
+            self.change_source(None)
+        except MienError as error:
+            self._replies.append({"problem": str(error)})
 
     def close(self) -> None:
         """Put every file in place."""
-        self.leave()
+        self.change_source(None)
 
     def tell(self, news: str) -> None:
         """Say something to the user. If no tab is open, the next one gets it."""

@@ -1,6 +1,6 @@
 // The capture page: who is there, and which of their labels are saved.
 
-import { button, byId, element, onSubmit, refill, setText } from "./dom.js";
+import { button, byId, element, onSubmit, path, refill, setText } from "./dom.js";
 import { command, on } from "./link.js";
 import { start } from "./start.js";
 
@@ -65,7 +65,8 @@ on("state", (state) => {
   refill(byId("participants"), [participants, chosen], () =>
     participants.map((one) => participantRow(one, state)).reverse(),
   );
-  setText(byId("folder"), `Pictures are saved in ${state.folder}. Get each person's consent first.`);
+  const consent = "Get each person's consent first. Their pictures are saved in ";
+  refill(byId("folder"), state.folder, () => [consent, path(state.folder)]);
   const sitting = person?.sittings > 1 && `sitting ${person.sittings}`;
   const title = person ? [person.id, person.name, sitting].filter(Boolean).join(" · ") : "Labels";
   setText(byId("who"), title);

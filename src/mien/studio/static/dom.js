@@ -18,6 +18,8 @@ export function button(words, className, onclick, label = words) {
   return element("button", { type: "button", className, onclick, "aria-label": label }, words);
 }
 
+export const path = (text) => element("code", {}, text);
+
 /** Writing the same text again would cost a layout, and have it read out again. */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;

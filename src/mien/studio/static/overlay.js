@@ -59,8 +59,8 @@ function corners(pen, [left, top, right, bottom], colour, size) {
 }
 
 function mesh(pen, face, point, contours, size) {
-  const dot = Math.max(size / 170, 1);
-  pen.fillStyle = `${colourOf(face)}b0`;
+  const dot = Math.max(size / 130, 1.3);
+  pen.fillStyle = colourOf(face);
   for (let index = 0; index < face.mesh.length / 2; index++) {
     const [x, y] = point(index);
     pen.fillRect(x - dot / 2, y - dot / 2, dot, dot);
@@ -68,7 +68,7 @@ function mesh(pen, face, point, contours, size) {
   // In a turned head, the jaw's line would cross the cheek.
   const turned = Math.abs(face.pose?.yaw ?? 0) > 25;
   const runs = Object.entries(contours).filter(([name]) => !(turned && name === "jaw"));
-  lines(pen, runs.map(([, run]) => run.map(point)), colourOf(face), size / 240);
+  lines(pen, runs.map(([, run]) => run.map(point)), colourOf(face), size / 200);
 }
 
 function pin(pen, [x, y], [across, down], side, size) {
@@ -99,10 +99,12 @@ function gaze(pen, face, irises, side, size) {
 
 function tags(pen, face, [left, top, right, bottom], pixelRatio) {
   const middle = (left + right) / 2;
-  tag(pen, nameOf(face), middle, top, 13 * pixelRatio, colourOf(face));
+  const small = 13 * pixelRatio;
+  const large = Math.max(small, Math.min((bottom - top) / 10, 24 * pixelRatio));
+  tag(pen, nameOf(face), middle, top - small, small, colourOf(face));
   const taught = Object.values(face.taught).map(({ label }) => label);
   const shown = taught.filter((label) => label && label !== "rest");
-  if (shown.length) tag(pen, shown.join(" · "), middle, bottom, 22 * pixelRatio, "white");
+  if (shown.length) tag(pen, shown.join(" · "), middle, bottom + large * 0.6, large, "white");
 }
 
 function tag(pen, text, centreX, centreY, fontSize, colour) {

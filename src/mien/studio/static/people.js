@@ -1,6 +1,6 @@
 // The card that enrols and forgets people.
 
-import { button, byId, element, onSubmit, refill } from "./dom.js";
+import { button, byId, element, onSubmit, path, refill } from "./dom.js";
 import { command, on } from "./link.js";
 import { showNews } from "./notices.js";
 
@@ -22,7 +22,7 @@ on("state", ({ people }) => {
   anybody = people.names.length > 0;
   refill(byId("people"), people.names, () => people.names.map(row));
   refill(byId("people-file"), [people.kept, people.path, anybody], () => {
-    if (people.kept) return [`Stored in ${people.path}, as numbers and names.`];
+    if (people.kept) return ["Stored, without pictures, in ", path(people.path)];
     if (!anybody) return ["Ask them first. Nobody is stored unless you say so."];
     const keep = button(`Store in ${people.path}`, "quiet", () => command("keep people"));
     return ["Not stored: forgotten when mien stops. ", keep];

@@ -17,7 +17,7 @@ const UNITS = {
   au15: "mouth down", au17: "chin up", au18: "pucker", au20: "lip stretch", au23: "lip tight",
   au24: "lip press", au25: "lips part", au26: "jaw drop", au43: "eyes shut",
 };
-const SIGNATURE_REACH = 3.5; // Standard deviations that fill a bar.
+const SIGNATURE_REACH = 3; // Standard deviations that fill a bar.
 
 function addBars(id, names, make = (name) => new Bar(name)) {
   const bars = names.map((name) => [name, make(name)]);
@@ -50,7 +50,7 @@ export function showReadings(faces, redraw) {
   for (const [name, bar] of expressions) bar.show(face?.expression?.[name], name === label);
   for (const [unit, bar] of units) bar.show(face?.action_units?.[unit]);
   signature.forEach((bar, at) => {
-    const share = (face?.signature?.[String(at).padStart(2, "0")] ?? 0) / SIGNATURE_REACH;
+    const share = (face?.signature?.[at] ?? 0) / SIGNATURE_REACH;
     bar.style.transform = `scaleY(${Math.max(-1, Math.min(share, 1)).toFixed(2)})`;
     bar.classList.toggle("below", share < 0);
   });

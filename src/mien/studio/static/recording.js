@@ -1,6 +1,6 @@
 // The card that records tables.
 
-import { byId, element, refill, setText } from "./dom.js";
+import { byId, element, path, refill, setText } from "./dom.js";
 import { command, on } from "./link.js";
 
 let running = false;
@@ -24,6 +24,6 @@ on("state", ({ recording: { seconds, tables, folder } }) => {
   byId("badge").hidden = !running;
   setText(byId("badge"), `Recording ${clock(seconds)}`);
   refill(byId("tables"), tables, () => tables.map(row).reverse());
-  setText(byId("tables-folder"), `Measures, not pictures, saved in ${folder}.`);
+  refill(byId("tables-folder"), folder, () => ["Measures only, saved in ", path(folder)]);
 });
 on("closed", () => (byId("badge").hidden = true));

@@ -4,7 +4,7 @@ import { Camera } from "./camera.js";
 import { byId, element } from "./dom.js";
 import { feedFrom, pump } from "./feed.js";
 import { command } from "./link.js";
-import { clearNotices, showProblem } from "./notices.js";
+import { clearNotices, showNews, showProblem } from "./notices.js";
 import { showSource } from "./pace.js";
 import { showCurtain } from "./stage.js";
 
@@ -84,12 +84,13 @@ function useFile(file) {
 
 /** The source that is running goes on until the file has opened. */
 async function upload(address, name, body) {
-  clearNotices();
+  showNews(`Opening ${name}…`);
   const reply = await fetch(address, { method: "POST", body }).then(
     (response) => response.json(),
     () => ({ problem: `${name}: cannot be read; is it a folder?` }),
   );
   if (reply.problem) return showProblem(reply.problem);
+  clearNotices();
   if (byId("sources").inert) return;
   stopSource();
   showSource(name);

@@ -1,7 +1,7 @@
 // The card that teaches gestures.
 
 import { Bar } from "./bars.js";
-import { button, byId, element, onSubmit, refill } from "./dom.js";
+import { button, byId, element, onSubmit, path, refill } from "./dom.js";
 import { command, on } from "./link.js";
 
 const REST = "rest";
@@ -31,10 +31,10 @@ on("state", ({ teaching }) => {
     return labels.map(row);
   });
   refill(byId("taught-file"), teaching, () => {
-    if (!teaching.file) return [`Gestures are saved in ${teaching.path} as you teach them.`];
+    if (!teaching.file) return ["Saved as you go, in ", path(teaching.path)];
     const link = element("a", { href: `download/${teaching.file}`, download: "" }, "Download");
     link.setAttribute("aria-label", `Download ${teaching.file}`);
-    return [`Saved as ${teaching.path}. `, link];
+    return ["Saved as ", path(teaching.path), " ", link];
   });
 });
 
