@@ -10,7 +10,9 @@ from benchmarks.clips import write_clip
 from benchmarks.harness import SCRATCH, Peer, analyze, analyze_photos, command_line
 from mien.geometry.crops import Square, crop
 from mien.geometry.rotations import to_angles
+from mien.tracking.blaze import Blaze
 from mien.tracking.finder import Finder
+from mien.tracking.mesh import Mesh
 from mien.tracking.tracker import find_in_photo
 from mien.workflows.samples import paste
 from training.datasets import Dataset
@@ -94,12 +96,12 @@ def jitter(data: Path, peer: Peer) -> None:
 
 
 def parity(data: Path, peer: Peer) -> None:
-    finder = Finder()
+    finder, mesh = Finder(Blaze(), Mesh()), Mesh()
     images = Dataset(data, "london", "validation").images()
     crops = [find_in_photo(finder, image, False)[0].outline.crop for image in images]
     np.save(SCRATCH / "crops.npy", crops)
     whole = Square(96, 96, 128)
-    ours = finder.mesh.refine([finder.mesh.outline(pixels, whole) for pixels in crops])
+    ours = mesh.refine([mesh.outline(pixels, whole) for pixels in crops])
     theirs = peer.arrays("mesh_on_crops", SCRATCH / "crops.npy")["points"]
     print(f"mesh against MediaPipe's, {len(crops)} crops: {np.abs(ours - theirs).max():.5f} px")
 

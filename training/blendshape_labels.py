@@ -11,9 +11,10 @@ import cv2
 import numpy as np
 
 from benchmarks.harness import command_line
+from mien.core.settings import Settings
 from mien.geometry.crops import Square, crop
 from mien.media.photo import write_photo
-from mien.tracking.finder import Finder
+from mien.tracking.choice import finder_for
 from training.datasets import fit_mesh
 from training.expression_data import Samples, load_samples
 from training.places import CACHE
@@ -71,7 +72,7 @@ def pictures(samples: Samples) -> Iterator[tuple[np.ndarray, bool]]:
 
 def main() -> None:
     arguments, _ = command_line(__doc__, {})
-    finder = Finder()
+    finder = finder_for(Settings())
     paths, meshes, small = [], [], []
     with tempfile.TemporaryDirectory() as folder:
         for number, (image, is_small) in enumerate(pictures(load_samples(arguments.data))):

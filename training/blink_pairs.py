@@ -8,9 +8,10 @@ import numpy as np
 import torch
 
 from mien.core.schemes import SCHEMES
+from mien.core.settings import Settings
 from mien.measures.eye_pixels import eye_windows
 from mien.measures.placement import placements
-from mien.tracking.finder import Finder
+from mien.tracking.choice import finder_for
 from training.datasets import Dataset, fit_mesh
 from training.eye_data import eyes_of
 from training.eye_rendering import PATCH_HEIGHT, PATCH_WIDTH, shut
@@ -40,7 +41,7 @@ def with_eyes_shut(image: np.ndarray, mesh: np.ndarray) -> np.ndarray:
 def blink_pairs(root: Path) -> np.ndarray:
     """(pairs, 2, 478, 3): open, then shut."""
     torch.manual_seed(SEED)
-    finder, pairs = Finder(), []
+    finder, pairs = finder_for(Settings()), []
     for dataset in (Dataset(root, "london"), Dataset(root, "genki")):
         for photo in islice(dataset.images(), PHOTOS_PER_SET):
             grey = cv2.cvtColor(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)

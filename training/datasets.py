@@ -10,7 +10,9 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from mien.core.settings import Settings
 from mien.media.photo import read_photo
+from mien.tracking.choice import finder_for
 from mien.tracking.finder import Finder
 from mien.tracking.tracker import find_in_photo
 from training.places import CACHE
@@ -51,7 +53,7 @@ class Dataset:
         """The largest face's points in each photo, (photos, 478, 3); NaN where none is fitted."""
         cache = CACHE / f"{self.name}-{self.split}-meshes.npy"
         if not cache.exists():
-            finder = Finder()
+            finder = finder_for(Settings())
             meshes = [fit_mesh(finder, image, self.name == "ferplus") for image in self.images()]
             cache.parent.mkdir(parents=True, exist_ok=True)
             np.save(cache, meshes)
@@ -64,4 +66,4 @@ def fit_mesh(finder: Finder, image: np.ndarray, cropped: bool) -> np.ndarray:
     largest = max(faces, key=lambda face: face.square.side, default=None)
     if largest is None or largest.outline is None:
         return np.full((478, 3), np.nan, np.float32)
-    return finder.mesh.refine([largest.outline])[0]
+    return finder.fitter.refine([largest.outline])[0]

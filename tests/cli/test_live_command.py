@@ -37,7 +37,8 @@ def test_a_stopped_run_has_streamed_and_leaves_a_whole_table(tmp_path, clip, rec
         if stop == signal.SIGINT:
             assert wait_for(receiver, "/pose/position")[0] > 320 - 155 - 30
         else:
-            wait_for(receiver, "/VMC/Ext/Bone/Pos")
+            while not wait_for(receiver, "/VMC/Ext/Blend/Val")[1]:
+                pass
         process.send_signal(stop)
         printed = process.communicate()[0]
     table = pd.read_csv(tmp_path / "t.csv")

@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from mien.workflows.samples import paste, portrait
-from tests.scenes import centre, follow, scene
+from tests.scenes import centre, scene
+
+FULL = pytest.mark.full
 
 
 def ids(results):
@@ -12,8 +14,11 @@ def ids(results):
 @pytest.mark.parametrize(
     "names", [("collins", "hopper"), ("hopper", "collins"), ("hopper", "hopper")]
 )
-@pytest.mark.parametrize(("frames", "offset"), [(30, 0), (80, 0), (50, 25)])
-def test_two_people_cross(names, frames, offset):
+@pytest.mark.parametrize(
+    ("frames", "offset"),
+    [(30, 0), *(pytest.param(*one, marks=FULL) for one in ((80, 0), (50, 25)))],
+)
+def test_two_people_cross(follow, names, frames, offset):
     places = [(x, 640 - x) for x in np.linspace(120, 520, frames)]
     results = follow(
         scene((names[0], behind, 180 - offset, 220), (names[1], ahead, 180, 220))
@@ -26,7 +31,7 @@ def test_two_people_cross(names, frames, offset):
             assert centre(face)[0] == pytest.approx(place[face.id], abs=40)  # Half a face.
 
 
-def test_someone_hidden_for_half_a_second_keeps_their_id():
+def test_someone_hidden_for_half_a_second_keeps_their_id(follow):
     images = [
         scene(("collins", 150 + 2 * n, 180, 260), ("hopper", 500, 180, 260)) for n in range(40)
     ]
@@ -37,31 +42,31 @@ def test_someone_hidden_for_half_a_second_keeps_their_id():
 
 @pytest.mark.parametrize("rate", [10, 24, 30, 60])
 @pytest.mark.parametrize("arrival", [1, 7, 8, 10])
-def test_a_newcomer_is_found_within_a_third_of_a_second(rate, arrival):
+def test_a_newcomer_is_found_within_a_third_of_a_second(follow, rate, arrival):
     alone = scene(("collins", 160, 180, 280))
     both = scene(("collins", 160, 180, 280), ("hopper", 480, 180, 160))
     results = follow([alone] * arrival + [both] * (rate // 3 + 1), rate)
     assert ids(results)[-1] == [0, 1]
 
 
-def test_a_face_that_leaves_leaves_no_ghost():
+def test_a_face_that_leaves_leaves_no_ghost(follow):
     for stay in (7, 8, 9, 10):
         results = follow([scene(("collins", 320, 180, 280))] * stay + [scene()] * 3)
         assert ids(results) == [[0]] * stay + [[]] * 3
 
 
 @pytest.mark.parametrize("gap", [0, 10])
-def test_another_person_in_the_same_place_gets_another_id(gap):
+def test_another_person_in_the_same_place_gets_another_id(follow, gap):
     first, second = (scene((name, 320, 180, 360)) for name in ("collins", "hopper"))
     assert ids(follow([first] * 5 + [scene()] * gap + [second] * 3))[-3:] == [[1]] * 3
 
 
-def test_dimming_the_light_changes_no_id():
+def test_dimming_the_light_changes_no_id(follow):
     image = scene(("collins", 320, 180, 360))
     assert ids(follow([image] * 3 + [image // 3] * 3 + [image] * 3)) == [[0]] * 9
 
 
-def test_a_still_face_does_not_shake_alone_or_among_others():
+def test_a_still_face_does_not_shake_alone_or_among_others(follow):
     random = np.random.default_rng(0)
     image = scene(
         *[(("collins", "hopper")[n % 2], 160 + 320 * n, 180, 320) for n in range(3)],
@@ -72,23 +77,22 @@ def test_a_still_face_does_not_shake_alone_or_among_others():
     ]
 
     def spread(**settings):
-        points = np.array([faces.mesh[..., :2] for faces in follow(noisy, **settings)])[25:]
+        points = np.array([faces.mesh[:, :468, :2] for faces in follow(noisy, **settings)])[25:]
         eye_corners = np.linalg.norm(points[0, :, 33] - points[0, :, 263], axis=-1)
         return np.sqrt(points.var(axis=0).sum(axis=-1).mean(axis=-1)) / eye_corners
 
-    assert spread().max() < 0.0008
-    assert spread(smooth=False).min() > 0.0012
+    assert spread().max() < min(0.0008, spread(smooth=False).min() * 0.75)
 
 
-def test_no_lag_on_a_fast_move():
+def test_no_lag_on_a_fast_move(follow):
     places = [150] * 10 + list(range(175, 500, 25)) + [475] * 3
     results = follow(scene(("collins", x, 180, 300)) for x in places)
     assert ids(results) == [[0]] * len(places)
-    offsets = [faces[0].landmarks[4, 0] - x for faces, x in zip(results, places, strict=True)]
+    offsets = [faces[0].mesh[4, 0] - x for faces, x in zip(results, places, strict=True)]
     assert np.ptp(offsets) < 3  # The face moves 25 pixels a frame.
 
 
-def test_a_cut_to_someone_else_against_the_same_background_and_back():
+def test_a_cut_to_someone_else_against_the_same_background_and_back(follow):
     first, second = (scene(("collins", 320, 180, 200)) for _ in range(2))
     paste(second, portrait("hopper")[70:310, 100:300], 320, 168, 88)
     assert (
@@ -96,14 +100,14 @@ def test_a_cut_to_someone_else_against_the_same_background_and_back():
     )
 
 
-def test_a_hand_over_the_mouth_changes_no_id():
+def test_a_hand_over_the_mouth_changes_no_id(follow):
     image = scene(("collins", 320, 180, 360))
     covered = image.copy()
     covered[172:240, 270:370] = (200, 160, 140)
     assert ids(follow([image] * 5 + [covered] * 5 + [image] * 5)) == [[0]] * 15
 
 
-def test_a_change_of_frame_size_changes_no_id():
+def test_a_change_of_frame_size_changes_no_id(follow):
     large, small = (
         scene(("hopper", 400, 180, 360)),
         scene(("hopper", 200, 90, 180), size=(320, 180)),

@@ -17,7 +17,9 @@ from mien.cli.merge import merge
 from mien.cli.messages import print_error
 from mien.cli.people import compare, enroll, forget
 from mien.cli.report import report
+from mien.cli.studio import record, studio
 from mien.cli.train import train
+from mien.cli.train_tracker import train_tracker
 from mien.core.errors import MienError, SettingsError
 from mien.core.version import __version__
 
@@ -31,10 +33,13 @@ app.command()(demo)
 app.command()(analyze)
 app.command(cls=LiveCommand)(live)
 app.command()(cameras)
+app.command()(studio)
+app.command()(record)
 app.command()(report)
 app.command()(merge)
 app.command()(calibrate)
 app.command()(train)
+app.command()(train_tracker)
 app.command()(evaluate)
 app.command()(experiment)
 app.command()(enroll)

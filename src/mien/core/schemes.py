@@ -54,4 +54,5 @@ CONTOURS: dict[str, list[int]] = {
     ],
 }
 NOSE_TIP = 4
+IRISES = slice(468, 478)
 IRIS_CENTRES = [468, 473]

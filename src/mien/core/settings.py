@@ -13,6 +13,8 @@ from mien.core.schemes import SCHEMES
 # For jobs that take the settings, but have no use for labels or names.
 UNRECOGNISED = {"classifiers": None, "gallery": None, "reidentify": False, "embeddings": False}
 
+_TRACKERS = ("mesh", "clm")
+
 
 def _setting(
     default: Any, kind: type, about: str, placeholder: str | None = None, option: str | None = None
@@ -33,6 +35,13 @@ class Settings:
         None, int, "Add landmark columns, in this scheme.", "66|68|478"
     )
     cropped: bool = _setting(False, bool, "Each picture is one face already.")
+    tracker: str | Path = _setting(
+        "mesh",
+        str,
+        "What fits landmarks. FILE is from `mien train-tracker`.",
+        "mesh|clm|FILE",
+    )
+    detector: str = _setting("blaze", str, "What finds the faces.", "blaze|haar")
     mirror: bool = _setting(False, bool, "Flip each picture from left to right first.")
     smooth: bool = _setting(True, bool, "Smooth each face over time.")
     fov: float | None = _setting(
@@ -60,16 +69,32 @@ class Settings:
         return self.gallery is not None or self.reidentify or self.embeddings
 
     @property
+    def has_irises(self) -> bool:
+        """Whether the tracker finds the whole mesh, and not only the 66 points."""
+        return self.tracker == "mesh"
+
+    @property
     def files(self) -> list[Path]:
         """The user's files that the settings name."""
-        named = self.calibration, self.gallery, self.identity_model, *(self.classifiers or ())
+        named = [self.calibration, self.gallery, self.identity_model, *(self.classifiers or ())]
+        named += [self.tracker] * (self.tracker not in _TRACKERS)
         return [Path(one) for one in named if isinstance(one, str | os.PathLike)]
 
     def __post_init__(self) -> None:
+        tracker, detector = (str(one).strip().lower() for one in (self.tracker, self.detector))
+        if detector not in ("blaze", "haar"):
+            raise SettingsError(f"detector must be blaze or haar, not {self.detector!r}")
+        object.__setattr__(self, "detector", detector)
+        if isinstance(self.tracker, str) and tracker in _TRACKERS:
+            object.__setattr__(self, "tracker", tracker)
+        elif not Path(str(self.tracker)).exists():
+            raise SettingsError(f"tracker must be mesh, clm or a file, not {self.tracker!r}")
         if not isinstance(self.classifiers, list | tuple | None):
             object.__setattr__(self, "classifiers", [self.classifiers])
         if self.landmarks is not None and self.landmarks not in SCHEMES:
             raise SettingsError(f"landmarks must be 66, 68 or 478, not {self.landmarks!r}")
+        if self.landmarks == 478 and not self.has_irises:
+            raise SettingsError("only the mesh tracker finds 478 landmarks; choose 66 or 68")
         if self.fov is not None:
             if not (isinstance(self.fov, Real) and 1 <= self.fov <= 170):
                 raise SettingsError(f"fov must be from 1 to 170 degrees, not {self.fov!r}")

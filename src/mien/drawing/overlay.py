@@ -75,7 +75,8 @@ def _features(canvas: np.ndarray, mesh: np.ndarray, colour: pen.Colour, size: fl
     if abs(across[2]) > 0.45 * np.linalg.norm(across):
         runs["jaw"] = jaw[:10] if across[2] > 0 else jaw[-10:]
     pen.lines(canvas, list(runs.values()), colour, size / 260)
-    pen.dots(canvas, mesh[IRIS_CENTRES], pen.WHITE, size / 200)
+    if np.isfinite(irises := mesh[IRIS_CENTRES]).all():
+        pen.dots(canvas, irises, pen.WHITE, size / 200)
 
 
 def _direction(canvas: np.ndarray, face: Face, size: float) -> None:

@@ -14,7 +14,7 @@ class Landmarks:
     needs = ("mesh",)
 
     def __init__(self, settings: Settings) -> None:
-        self._vertices = SCHEMES[settings.landmarks or 478]
+        self._vertices = SCHEMES[settings.landmarks or (478 if settings.has_irises else 66)]
         count = settings.landmarks or 0
         columns = tuple(f"{axis}_{point}" for axis in "xyz" for point in range(count))
         about = "Pixels; z is depth from the head's centre, and grows away from the lens."

@@ -76,7 +76,9 @@ def find_inputs(
     """The files named, and the photos and videos anywhere below the folders named, each once."""
     found: dict[str, str] = {}
     for path in [os.fspath(path) for path in paths]:
-        files = list(_walk(path, report)) if Path(path).is_dir() else [path]
+        files = [path]
+        if Path(path).is_dir():
+            files = [str(file) for file in visible_files(path, report) if _is_media(file)]
         if not files:
             report(InputError(path, "holds no photos or videos"))
         for file in files:
@@ -84,7 +86,11 @@ def find_inputs(
     return list(found.values())
 
 
-def _walk(top: str, report: Callable[[InputError], None]) -> Iterator[str]:
+def visible_files(
+    top: str | os.PathLike[str], report: Callable[[InputError], None]
+) -> Iterator[Path]:
+    """The files anywhere below a folder, in natural order, without hidden ones and clutter."""
+
     def unreadable(error: OSError) -> None:
         report(InputError(error.filename, f"cannot be read: {cause_of(error)}"))
 
@@ -95,8 +101,7 @@ def _walk(top: str, report: Callable[[InputError], None]) -> Iterator[str]:
             continue
         visited.add(real)
         subfolders[:] = _wanted(subfolders)
-        paths = (Path(folder, name) for name in _wanted(names))
-        yield from (str(path) for path in paths if _is_media(path))
+        yield from (Path(folder, name) for name in _wanted(names))
 
 
 def _wanted(names: list[str]) -> list[str]:

@@ -30,7 +30,7 @@ from mien.pipeline.measurer import Finish, Measurer
 from mien.pipeline.recognition import Recognition
 from mien.pipeline.stages import chosen_measures, plan
 from mien.pipeline.taught import load_models
-from mien.tracking.finder import Finder
+from mien.tracking.choice import describe_tracker, finder_for
 from mien.tracking.lookout import Lookout
 from mien.tracking.tracker import CroppedTracker, Tracker, find_in_photo
 
@@ -51,7 +51,7 @@ class Analyzer:
         self._models = load_models(self.settings.classifiers or ())
         self._recognition = Recognition(self.settings) if self.settings.recognises else None
         self.fields = self._shown_fields()
-        self._finder = Finder()
+        self._finder = finder_for(self.settings)
         self.reset()
 
     def reset(self) -> None:
@@ -118,6 +118,7 @@ class Analyzer:
             "measure": list(chosen_measures(self.settings)),
             "classifiers": [model.describe() for model in self._models],
             "identity_model": None,
+            "tracker": describe_tracker(self._finder),
         }
         settings |= self._recognition.describe() if self._recognition else {}
         record: dict[str, Any] = {
@@ -150,7 +151,7 @@ class Analyzer:
     def _new_measurer(self, also: Iterable[str] = (), finish: Finish | None = None) -> Measurer:
         if self._recognition and finish is None:
             finish = self._recognition.recogniser()
-        return Measurer(self._finder.mesh, self.settings.smooth, *self._plan(also), finish)
+        return Measurer(self._finder.fitter, self.settings.smooth, *self._plan(also), finish)
 
     def _photo(self, frame: Frame) -> Faces:
         sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)

@@ -9,12 +9,12 @@ from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.frame import Frame
 from mien.core.helpers import helpers
 from mien.core.protocols import Batch, Stage
-from mien.core.schemes import SCHEMES
+from mien.core.schemes import IRISES
 from mien.geometry.boxes import box_around
 from mien.pipeline.stages import split_by_needs
 from mien.series.smoothing import TrackSmoother, Tuning
 from mien.tracking.finder import Sighting
-from mien.tracking.mesh import Mesh, Outline
+from mien.tracking.roles import Fitter, Outline
 from mien.tracking.tracker import Sightings
 
 # Noise is in face heights. The detector's boxes are much noisier than the mesh.
@@ -32,13 +32,13 @@ class Measurer:
 
     def __init__(
         self,
-        mesh: Mesh,
+        fitter: Fitter,
         smooth: bool,
         stages: list[Stage],
         fields: dict[str, Field],
         finish: Finish | None,
     ) -> None:
-        self._mesh = mesh
+        self._fitter = fitter
         self._smooth = smooth
         self._fields = fields
         self.finish = finish
@@ -79,6 +79,8 @@ class Measurer:
             else:
                 values[name] = field.empty(len(rows))
                 values[name][fitted] = measured.get(name, np.nan)
+        if not self._fitter.sees_irises:  # The stages had a guess at them, which is no measure.
+            values[MESH.name][:, IRISES] = np.nan
         for index, (frame, id, seen) in enumerate(rows):
             values[CONFIDENCE.name][index] = seen.confidence
             if seen.outline is None:
@@ -103,13 +105,12 @@ class Measurer:
 
     def _run_early(self, batch: Batch, outlines: list[Outline]) -> None:
         if self._early:
-            rough = [outline.placed(outline.points[SCHEMES[66]].T).T for outline in outlines]
-            batch.values[_ROUGH_POINTS] = np.array(rough)
+            batch.values[_ROUGH_POINTS] = np.array([one.rough_points() for one in outlines])
         for stage in self._early:
             batch.values.update(stage.run(batch))
 
     def _run_geometric(self, batch: Batch, rows: list[Row], outlines: list[Outline]) -> None:
-        meshes = self._mesh.refine(outlines)
+        meshes = self._fitter.refine(outlines)
         if self._smooth:
             for mesh, (frame, id, seen) in zip(meshes, rows, strict=True):
                 mesh[:] = self._points.smooth(id, frame.time, mesh.T.copy(), seen.square.side).T

@@ -33,6 +33,7 @@ MEASURES = {
     "blendshapes": ("blendshapes",),
 }
 DEFAULT_MEASURES = tuple(name for name in MEASURES if name != "blendshapes")
+_FROM_IRISES = ("eyes", "blendshapes")
 
 
 def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Stage]:
@@ -64,7 +65,13 @@ def every_field(settings: Settings) -> list[Field]:
 
 def chosen_measures(settings: Settings) -> tuple[str, ...]:
     """The names of the measures to take."""
-    chosen = DEFAULT_MEASURES if settings.measure is None else settings.measure
+    lacking = () if settings.has_irises else _FROM_IRISES
+    usual = [name for name in DEFAULT_MEASURES if name not in lacking]
+    chosen = usual if settings.measure is None else settings.measure
+    if refused := [name for name in chosen if name in lacking]:
+        raise SettingsError(
+            f"the measure {refused[0]!r} needs the irises, which only the mesh tracker finds"
+        )
     if unknown := [name for name in chosen if name not in MEASURES]:
         raise SettingsError(
             f"no measure is called {unknown[0]!r}; there are: {', '.join(MEASURES)}"

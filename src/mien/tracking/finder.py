@@ -1,6 +1,6 @@
-"""Decide which of the detector's candidates are faces, and fit the mesh to them.
+"""Decide which of the detector's candidates are faces, and fit landmarks to them.
 
-Neither network can be trusted alone: the detector fires on lettering, and the mesh on toys.
+Neither can be trusted alone: the detector fires on lettering, and the fitter on toys.
 """
 
 import math
@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mien.geometry.crops import Square
-from mien.tracking.detector import Detection, Detector
-from mien.tracking.mesh import MARGIN, Mesh, Outline
+from mien.tracking.roles import MARGIN, Detection, Detector, Fitter, Outline
 
 FITTED = 0.5
 
@@ -26,7 +25,6 @@ _CERTAIN = 0.8
 _TURN_TO_LOSE = 58.0
 _TURN_TO_REGAIN = 52.0
 
-_MESH_IS_SURE = 11.0  # A logit. Faces reach about 20, and other things seldom 5.
 _MESH_TO_DETECTOR_SIDE = 1.05
 _STILL = 0.02
 _SETTLED = 0.12  # A fit that lands this near its crop's centre, in face widths, is not repeated.
@@ -34,7 +32,7 @@ _SETTLED = 0.12  # A fit that lands this near its crop's centre, in face widths,
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """A face in one picture. It has no outline if the mesh could not fit it."""
+    """A face in one picture. It has no outline if it could not be fitted."""
 
     square: Square
     confidence: float
@@ -42,13 +40,8 @@ class Sighting:
 
     @property
     def clear(self) -> bool:
-        """Whether the mesh has no doubt that this is a face."""
-        return self.outline is not None and self.outline.logit >= _MESH_IS_SURE
-
-    @property
-    def window(self) -> Square | None:
-        """The crop that the mesh was fitted on."""
-        return self.outline.window if self.outline else None
+        """Whether the fitter has no doubt that this is a face."""
+        return self.outline is not None and self.outline.clear
 
 
 def separation(first: Square, second: Square) -> float:
@@ -75,9 +68,9 @@ def distinct(sightings: Iterable[Sighting]) -> list[Sighting]:
 class Finder:
     """Finds faces in single pictures. It keeps no state, so threads may share one."""
 
-    def __init__(self) -> None:
-        self.detector = Detector()
-        self.mesh = Mesh()
+    def __init__(self, detector: Detector, fitter: Fitter) -> None:
+        self.detector = detector
+        self.fitter = fitter
 
     def confirm(
         self, image: np.ndarray, candidates: Iterable[Detection], known: Sequence[Sighting] = ()
@@ -95,17 +88,17 @@ class Finder:
                     found.append(sighting)
         return found[len(known) :]
 
-    def follow(self, image: np.ndarray, expected: Square, window: Square) -> Sighting | None:
-        """Fit the mesh where a face is expected, given the crop of its last fit."""
+    def follow(self, image: np.ndarray, expected: Square, before: Outline) -> Sighting | None:
+        """Fit where a face is expected, given its last fit."""
         # A crop that follows the points' own noise doubles it, so a still face keeps its crop.
-        last = window._replace(side=window.side / MARGIN)
+        last = before.window._replace(side=before.window.side / MARGIN)
         still = (
             separation(expected, last) < _STILL and abs(expected.tilt - last.tilt) < 1.5 * _STILL
         )
-        return self._fit(image, last if still else expected, passes=1)
+        return self._fit(image, last if still else expected, passes=1, outline=before)
 
     def recover(self, image: np.ndarray, expected: Square, least_score: float) -> Sighting | None:
-        """Look for a known face that the mesh has lost, on less evidence than a new one needs."""
+        """Look for a known face that the fitter has lost, on less evidence than a new one needs."""
         closer = self._closer_look(image, expected, 0.7)
         if closer is None or closer.score < least_score:
             return None
@@ -141,7 +134,7 @@ class Finder:
             return None
         sighting = self._fit_detection(image, Detection(closer.square, score))
         if sighting.outline is None:
-            return sighting if score >= _LIKELY else None
+            return sighting if score >= _LIKELY and self.detector.sees_profiles else None
         if score >= _VERY_LIKELY or self.detector.score_close_up(image, sighting.square) >= _LIKELY:
             return sighting
         return None
@@ -160,16 +153,21 @@ class Finder:
         return Sighting(square, detection.score * FITTED, None)
 
     def _fit(
-        self, image: np.ndarray, square: Square, passes: int, most_turn: float = _TURN_TO_LOSE
+        self,
+        image: np.ndarray,
+        square: Square,
+        passes: int,
+        most_turn: float = _TURN_TO_LOSE,
+        outline: Outline | None = None,
     ) -> Sighting | None:
         """Fit `passes` times, each on the crop that the last gave, and once more if unsettled."""
         for done in range(1, passes + 2):
-            outline = self.mesh.outline(image, square)
+            outline = self.fitter.outline(image, square, outline)
             if outline.presence < FITTED / 10 or outline.turn() > most_turn + 3:
                 return None
             previous, square = square, outline.face()
             if done >= passes and separation(square, previous) < _SETTLED:
                 break
-        if outline.presence < FITTED or outline.turn() > most_turn:
+        if outline is None or outline.presence < FITTED or outline.turn() > most_turn:
             return None
         return Sighting(square, outline.presence, outline)

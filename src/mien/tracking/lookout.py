@@ -8,8 +8,8 @@ import numpy as np
 
 from mien.core.frame import Frame
 from mien.core.helpers import helpers
-from mien.tracking.detector import Detection, Detector
 from mien.tracking.looks import is_cut, scene_of
+from mien.tracking.roles import Detection, Detector
 
 # A newcomer waits less than a third of a second.
 _LONGEST_WAIT = 0.33

@@ -8,7 +8,7 @@ import numpy as np
 
 from mien.geometry.crops import crop
 from mien.tracking.finder import Sighting
-from mien.tracking.mesh import MARGIN
+from mien.tracking.roles import MARGIN
 
 _LOOK_SIDE = 6
 _CUT = 0.13

@@ -6,21 +6,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mien.core.schemes import SCHEMES
 from mien.geometry.boxes import box_around
 from mien.geometry.crops import Square, crop, tilt_of
 from mien.models.catalog import MESH
 from mien.models.network import stored_network
+from mien.tracking.roles import MARGIN
 
 CROP_SIZE = 192
-MARGIN = 1.5  # The network expects the crop to be this many times the face.
 
 _AXES = [33, 263, 168, 17]  # The outer eye corners, the bridge of the nose and the lower lip.
 _SIDES = (234, 454)
+_SURE = 11.0  # A logit. Faces reach about 20, and other things seldom 5.
 _DETAIL_BATCH = 8  # Larger batches fall out of the processor's cache.
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class MeshOutline:
     """The first half of a fit. `points` (468, 3) are in the pixels of the crop."""
 
     window: Square
@@ -31,8 +33,14 @@ class Outline:
 
     @property
     def presence(self) -> float:
-        """The network's probability that the crop holds a face."""
         return (1 + math.tanh(self.logit / 2)) / 2
+
+    @property
+    def clear(self) -> bool:
+        return self.logit >= _SURE
+
+    def rough_points(self) -> np.ndarray:
+        return self.placed(self.points[SCHEMES[66]].T).T
 
     def placed(self, points: np.ndarray) -> np.ndarray:
         """Points (3, n) in the crop's pixels, as the picture's."""
@@ -41,12 +49,10 @@ class Outline:
         return np.concatenate([matrix[:, :2] @ points[:2] + matrix[:, 2:], depth])
 
     def turn(self) -> float:
-        """How far the head is turned to either side, in degrees. A full profile reads about 60."""
         x, y, z = (self.points[_SIDES[1]] - self.points[_SIDES[0]]).tolist()
         return math.degrees(math.atan2(abs(z), math.hypot(x, y)))
 
     def face(self) -> Square:
-        """The square around the points, level with the eyes, in the picture's pixels."""
         ends = self.points.take(_AXES, axis=0)
         tilt = float(tilt_of(*(ends[1::2] - ends[::2])))
         cos, sin = math.cos(tilt), math.sin(tilt)
@@ -59,20 +65,22 @@ class Outline:
 
 
 class Mesh:
-    """The two halves of the network. Threads may share one."""
+    """A `Fitter`, made of the two halves of the network."""
+
+    sees_irises = True
 
     def __init__(self) -> None:
         self._outline = stored_network(MESH, "mesh_outline")
         self._detail = stored_network(MESH, "mesh_detail")
 
-    def outline(self, image: np.ndarray, face: Square) -> Outline:
-        """Fit to the face that is expected to fill the square `face`."""
+    def outline(self, image: np.ndarray, face: Square, before: object = None) -> MeshOutline:
+        """The network needs only to be told where the face is."""
         window = face._replace(side=face.side * MARGIN)
         pixels = crop(image, window, CROP_SIZE)
         points, logit, features = self._outline(pixels[None])
-        return Outline(window, pixels, points[0], features[0], float(logit[0]))
+        return MeshOutline(window, pixels, points[0], features[0], float(logit[0]))
 
-    def refine(self, outlines: Sequence[Outline]) -> np.ndarray:
+    def refine(self, outlines: Sequence[MeshOutline]) -> np.ndarray:
         """The finished points (n, 478, 3), in the pixels of each outline's picture."""
         points = np.empty((len(outlines), 3, 478), np.float32)
         for first in range(0, len(outlines), _DETAIL_BATCH):

@@ -3,6 +3,7 @@
 import math
 
 from mien.geometry.crops import Square
+from mien.tracking.finder import coincide
 from mien.tracking.lookout import NEXT_FRAME_SECONDS
 from mien.tracking.looks import Seen, differ_all_over, difference
 
@@ -14,6 +15,8 @@ _LOOK_SECONDS = 0.7
 _PATIENCE_IN_A_CROWD = 5
 
 _SOON_SECONDS = 2.5
+_HALF_HIDDEN_SECONDS = 0.3
+_SHRINKING_SECONDS = 1.0
 
 # Limits on the difference of looks. One person under two ids can be joined afterwards, and two
 # under one id cannot be parted, so these lean towards a new id.
@@ -31,7 +34,7 @@ class Track:
     def __init__(self, id: int, seen: Seen, time: float) -> None:
         self.id = id
         self.square = seen.sighting.square
-        self.window = seen.sighting.window
+        self.outline = seen.sighting.outline
         self.seen_at = time
         self.visible = True
         self.across_cut = False
@@ -43,6 +46,15 @@ class Track:
         """Where the face is if it kept moving."""
         shift = self._velocity * min(time - self.seen_at, _COAST_SECONDS)
         return self.square._replace(x=self.square.x + shift.real, y=self.square.y + shift.imag)
+
+    def explains(self, seen: Seen, time: float) -> bool:
+        """Whether a mere box may be what is left in view of this person, however it looks."""
+        return (
+            seen.sighting.outline is None
+            and not self.across_cut
+            and time - self.seen_at < _HALF_HIDDEN_SECONDS
+            and coincide(self.expected(time), seen.sighting.square)
+        )
 
     def cost(self, seen: Seen, time: float) -> float:
         """Low if the sighting is likely this person, and infinite if it cannot be."""
@@ -89,7 +101,10 @@ class Track:
         """Take in a sighting. In a crowd it may be half hidden, so it teaches less."""
         sighting, gap = seen.sighting, time - self.seen_at
         # The detector and the mesh centre a face differently, and that step is not motion.
-        if gap > 0 and (self.window is None) == (sighting.window is None):
+        alike = (self.outline is None) == (sighting.outline is None)
+        # Nor is the shrinking of a box around what a neighbour leaves in view.
+        shrinking = crowded and sighting.outline is None
+        if gap > 0 and alike and not shrinking:
             weight = min(gap, 0.2) / (_PATIENCE_IN_A_CROWD if crowded else 1)
             step = complex(sighting.square.x - self.square.x, sighting.square.y - self.square.y)
             self._velocity -= math.expm1(-weight / _VELOCITY_SECONDS) * (
@@ -100,5 +115,7 @@ class Track:
         self._usual_change = (self._usual_change + difference(seen.look, self._last.look)) / 2
         self._last = seen
         self.across_cut = False
-        self.square, self.window = sighting.square, sighting.window
+        least_side = self.square.side * math.exp(-gap / _SHRINKING_SECONDS) * shrinking
+        self.square = sighting.square._replace(side=max(sighting.square.side, least_side))
+        self.outline = sighting.outline
         self.seen_at = time

@@ -7,10 +7,10 @@ import numpy as np
 
 from mien.core.frame import Frame
 from mien.geometry.crops import Square
-from mien.tracking.detector import Detection
 from mien.tracking.finder import Finder, Sighting, coincide, distinct, separation
 from mien.tracking.lookout import Report
 from mien.tracking.looks import Seen, with_looks
+from mien.tracking.roles import Detection
 from mien.tracking.track import MEMORY_SECONDS, Track
 
 _RECOVERY_SECONDS = 1.0
@@ -58,14 +58,18 @@ class Tracker:
         self._size = frame.size
         # Following takes less evidence than a new id does, so what no track claims is dropped.
         owners = self._pair(with_looks(frame.image, self._follow(frame, report)), frame.time)
-        lost = any(track.visible and track.window and track not in owners for track in self._tracks)
+        lost = any(
+            track.visible and track.outline and track not in owners for track in self._tracks
+        )
         known = [owned.sighting for owned in owners.values()]
         newcomers = with_looks(frame.image, self._find_more(frame.image, report, known, lost))
         if newcomers:
             owners = self._pair([*owners.values(), *newcomers], frame.time)
         self._update(owners, frame.time)
         for newcomer in sorted(newcomers, key=lambda seen: seen.sighting.square.x):
-            if newcomer not in owners.values():
+            if newcomer not in owners.values() and not any(
+                track.explains(newcomer, frame.time) for track in self._tracks
+            ):
                 for track in self._tracks:  # Whoever was here has been replaced.
                     track.across_cut |= coincide(track.square, newcomer.sighting.square)
                 self._tracks.append(Track(next(self._ids), newcomer, frame.time))
@@ -77,8 +81,8 @@ class Tracker:
         sightings, missing = [], []
         for track in self._tracks:
             expected = track.expected(frame.time)
-            window = track.window if track.visible else None
-            if window and (followed := self._finder.follow(frame.image, expected, window)):
+            before = track.outline if track.visible else None
+            if before and (followed := self._finder.follow(frame.image, expected, before)):
                 sightings.append(followed)
             elif track.visible:
                 missing.append((expected, _SCORE_TO_STAY))
@@ -140,8 +144,8 @@ class CroppedTracker:
     def step(self, frame: Frame, report: Report) -> Sightings:
         """The frame's face, if it has one."""
         finder, last, self._last = self._finder, self._last, None
-        if last and last.window and not report.cut:
-            self._last = finder.follow(frame.image, last.square, last.window)
+        if last and last.outline and not report.cut:
+            self._last = finder.follow(frame.image, last.square, last.outline)
         if self._last is None:
             self._last = finder.only_face(frame.image, finder.detector.search_photo(frame.image))
         return {0: self._last} if self._last else {}

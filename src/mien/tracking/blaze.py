@@ -5,7 +5,6 @@ The network is all convolutions, so it takes a picture of any size. It finds fac
 """
 
 import math
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +13,7 @@ from mien.geometry.boxes import overlap
 from mien.geometry.crops import Square, crop, resize, tilt_of
 from mien.models.catalog import DETECTOR
 from mien.models.network import stored_network
+from mien.tracking.roles import Detection
 
 _CELL = 4
 _SIDE_MULTIPLE = 32
@@ -32,15 +32,10 @@ _CROWD = 4
 _CROWD_ZOOM = 5 / 3
 
 
-class Detection(NamedTuple):
-    """A square from the brows to the chin, level with the eyes, and a score from 0 to 1."""
+class Blaze:
+    """A `Detector`."""
 
-    square: Square
-    score: float
-
-
-class Detector:
-    """Each search gives candidates, best first. Threads may share one detector."""
+    sees_profiles = True
 
     def __init__(self) -> None:
         self._network = stored_network(DETECTOR, "detector", any_size=True)
@@ -60,7 +55,6 @@ class Detector:
         return self._search(image, 128)
 
     def look_near(self, image: np.ndarray, face: Square) -> list[Detection]:
-        """Faces of about the size of `face`, up to its own width away from it."""
         window = Square(face.x, face.y, face.side * 3.2)
         scores, squares = self._run(crop(image, window, _CLOSE_SIZE))
         squares[:, :3] *= window.side / _CLOSE_SIZE
@@ -68,7 +62,6 @@ class Detector:
         return _merge(scores, squares)
 
     def score_close_up(self, image: np.ndarray, face: Square) -> float:
-        """The score of `face` seen large and upright, which few things but real faces keep."""
         scores, squares = self._run(crop(image, face._replace(side=face.side * 1.6), _CLOSE_SIZE))
         centred = np.hypot(*(squares[:, :2] - _CLOSE_SIZE / 2).T) < _CLOSE_SIZE / 5
         return float(scores[centred & (squares[:, 2] > _CLOSE_SIZE * 0.4)].max(initial=0))

@@ -1,0 +1,1 @@
+"""Pictures and clips made from faces."""
