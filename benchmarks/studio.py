@@ -1,8 +1,9 @@
 """The studio in headless Chromium: frames a second, and the time from a frame to its overlay.
 
 The camera is a clip of a shipped portrait, 640 by 480 at 30 frames a second, and every default
-measure is on. A frame's time runs from the browser's stamp of its capture until its picture, marks
-and bars are drawn on the page; the wait for the screen's next refresh is not in it.
+measure is on. A frame's time runs from when the browser can hand it to the page, and so includes
+any wait for the frame before it, until its picture, marks and bars are drawn. The camera's own
+delay and the wait for the screen's next refresh are not in it.
 """
 
 import argparse

@@ -63,13 +63,15 @@ def visit(browser, sit):
     context, faults = browser.new_context(viewport={"width": 1200, "height": 800}), []
     context.set_default_timeout(PATIENCE)
 
-    def visit(address, camera=True):
+    def visit(address, camera=True, without=None):
         context.grant_permissions(["camera"] * camera)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda line: "Content Security" in line.text and faults.append(line))
         page.on("request", lambda one: one.url.startswith(address) or faults.append(one.url))
         page.on("dialog", lambda dialog: dialog.accept())
+        if without:
+            page.add_init_script(f"delete window.{without}")
         page.goto(address)
         return page
 
@@ -121,7 +123,8 @@ def test_the_self_view_is_a_mirror_and_the_table_is_not(folder, visit, sit, mirr
     sit(shift=60)
     across = centre(only(sitter(shift=60)))[0] / 320
     with serving(StudioSession(folder, mirror=mirror)) as address:
-        page = visit(address)
+        # Other browsers get their frames another way, which one of the two runs takes.
+        page = visit(address, without="MediaStreamTrackProcessor" * mirror)
         heading(page, "Face 0").to_be_visible()
         assert page.evaluate(MARKS) == [pytest.approx(1 - across, abs=0.03), True]
         page.get_by_role("button", name="Record").click()

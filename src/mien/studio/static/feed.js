@@ -37,13 +37,13 @@ on("answer", async (answer) => {
   const request = waiting;
   const picture = answer.jpeg ? await createImageBitmap(answer.jpeg) : request.pixels;
   waiting = null;
-  pump();
   if (request.source === source) {
     const { camera, still } = source;
     const detail = { ...answer, picture, still, captured: request.captured, selfView: !!camera };
     document.dispatchEvent(new CustomEvent("frame", { detail }));
   }
   picture.close?.();
+  pump();
 });
 
 on("skipped", () => {

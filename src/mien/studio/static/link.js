@@ -4,6 +4,7 @@ const IN_ANOTHER_TAB = 4001;
 
 const listeners = {};
 let socket;
+let message = new Uint8Array(); // Used again for each frame, since sending copies it.
 
 /** Hear `hello`, `state`, `answer`, `skipped`, `news`, `problem` or `closed`. */
 export function on(kind, listener) {
@@ -37,7 +38,7 @@ export function command(name, text = "") {
 }
 
 export function sendFrame({ width, height, data }, seconds) {
-  const message = new Uint8Array(12 + data.length);
+  if (message.length !== 12 + data.length) message = new Uint8Array(12 + data.length);
   const header = new DataView(message.buffer);
   header.setFloat64(0, seconds, true);
   header.setUint16(8, width, true);
