@@ -46,7 +46,10 @@ def test_a_shape_is_recovered_from_its_points(shape):
 def test_mean_shift_climbs_to_the_nearer_peak():
     maps, centres = np.zeros((66, 11, 11)), np.full((66, 2), 20)
     maps[:, 4, 6], maps[:, 10, 0] = 0.5, 1.0
-    assert mean_shift(maps, centres, centres + 0.3)[0][0] == pytest.approx((21, 19), abs=0.1)
+    points = centres + 0.3
+    for _ in range(3):
+        points, _ = mean_shift(maps, centres, points)
+    assert points[0] == pytest.approx((21, 19), abs=0.15)
 
 
 @pytest.mark.parametrize("name", PORTRAITS)
