@@ -7,10 +7,11 @@ range of expression.
 import numpy as np
 
 from mien.core.schemes import SCHEMES
+from mien.geometry import mean_face
 from mien.geometry.shape_model import MODES, shipped_shape_model
 from mien.learning.patch_training import Example, example_of
 from mien.learning.tracker_training import train_on
-from mien.tracking.clm import experts, surface
+from mien.tracking.clm import experts
 from training.datasets import Dataset, parser
 from training.places import WEIGHTS
 from training.shape_model import SEED, load
@@ -45,7 +46,7 @@ def surface_modes(meshes: np.ndarray) -> np.ndarray:
 def main() -> None:
     root = parser(__doc__).parse_args().data
     meshes = np.concatenate([load(Dataset(root, name)).meshes for name in SETS])
-    np.save(WEIGHTS / surface.WEIGHTS_FILE, surface_modes(meshes).astype(np.float16))
+    np.save(WEIGHTS / mean_face.WEIGHTS_FILE, surface_modes(meshes).astype(np.float16))
     examples = [one for name in SETS for one in examples_in(Dataset(root, name))]
     trained = train_on(examples, lambda done, total: print(f"{done} of {total}", flush=True))
     trained.save(WEIGHTS / experts.WEIGHTS_FILE)
