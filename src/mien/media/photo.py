@@ -4,7 +4,7 @@ import warnings
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # Pillow knows more formats, but some of them run other programs or match almost any file.
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF", "JPEG2000")
+_DESCRIPTION_TAG = 0x010E
 _ORIENTATION_TAG = 0x0112
 _EXIF_TURNS = {
     2: "FLIP_LEFT_RIGHT",
@@ -75,13 +76,22 @@ def as_rgb(image: "np.ndarray | Image") -> np.ndarray:
     return cv2.cvtColor(array, cv2.COLOR_GRAY2RGB if channels == 1 else cv2.COLOR_RGBA2RGB)
 
 
-def write_photo(path: Path, image: np.ndarray) -> None:
-    """Save RGB pixels, with no metadata, in the format that the suffix names."""
-    from PIL import Image
+def write_photo(path: Path, image: np.ndarray, *, note: str | None = None) -> None:
+    """Save RGB pixels in the suffix's format. Its only metadata is `note` (ASCII)."""
+    from PIL import Image, PngImagePlugin
 
+    suffix = path.suffix.lower()
+    options: dict[str, Any] = {"quality": 92} if suffix in (".jpg", ".jpeg", ".webp") else {}
+    if note:
+        options["exif"] = Image.Exif()
+        options["exif"][_DESCRIPTION_TAG] = note
+        options["pnginfo"] = PngImagePlugin.PngInfo()  # Few programs read a PNG's EXIF data.
+        options["pnginfo"].add_text("Description", note)
     with atomic_path(path) as draft:
-        lossy = path.suffix.lower() in (".jpg", ".jpeg", ".webp")
-        Image.fromarray(image).save(draft, None, **({"quality": 92} if lossy else {}))
+        Image.fromarray(image).save(draft, None, **options)
+        if note and suffix == ".bmp":  # It has no field for text, but may go on after its pixels.
+            with draft.open("ab") as file:
+                file.write(note.encode())
 
 
 def _open(path: str | PathLike[str]) -> "Image | None":

@@ -27,9 +27,12 @@ _PORTABLE_SOUND = ("aac", "mp3")
 
 @contextmanager
 def write_video(
-    path: Path, rate: Fraction, sound_from: Video | None = None
+    path: Path, rate: Fraction, sound_from: Video | None = None, *, note: str | None = None
 ) -> Iterator["VideoWriter"]:
-    """Write an H.264 clip, which is put in place when the block ends without an error."""
+    """Write an H.264 clip, which is put in place when the block ends without an error.
+
+    `note` becomes its comment. None of the metadata of `sound_from` is carried over.
+    """
     import av
 
     try:
@@ -38,6 +41,7 @@ def write_video(
             av.open(f"file:{draft}", "w", container_options={"movflags": "+faststart"}) as output,
             ExitStack() as stack,
         ):
+            output.metadata.update({"comment": note} if note else {})
             source = stack.enter_context(open_container(sound_from.path)) if sound_from else None
             writer = VideoWriter(output, rate, source, sound_from.origin if sound_from else 0)
             yield writer
@@ -65,6 +69,11 @@ class VideoWriter:
         self._sound: _Sound | None = None
         self._start: float | None = None
         self._tick = -1
+
+    @property
+    def has_sound(self) -> bool:
+        """Whether a sound track is carried over, which is known from the first frame on."""
+        return self._sound is not None
 
     def write(self, image: np.ndarray, time: float) -> None:
         """Add a frame, at a time in seconds from the first frame of the source."""

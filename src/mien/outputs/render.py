@@ -1,7 +1,7 @@
 """Write marked-up copies of photos and videos."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,9 +10,8 @@ from mien.core.faces import Faces
 from mien.core.frame import Frame
 from mien.drawing.overlay import draw
 from mien.media.inputs import Photo
-from mien.media.photo import write_photo
 from mien.media.video import Video
-from mien.media.video_writer import VideoWriter, write_video
+from mien.outputs.copies import Copy
 
 
 class Renderer:
@@ -21,40 +20,27 @@ class Renderer:
     def __init__(
         self, media: Photo | Video, path: Path | None, report: Callable[[OutputError], None]
     ) -> None:
-        self._media = media
-        self._path = path
+        self._copy = path and Copy(media, path)
         self._report = report
-        self._open = ExitStack()
-        self._clip: VideoWriter | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: Any) -> None:
-        if error[0]:
-            self._open.__exit__(*error)
-        with self._reporting():
-            self._open.close()
+        if self._copy:
+            with self._reporting():
+                self._copy.__exit__(*error)
 
     def write(self, frame: Frame, faces: Faces) -> None:
         """Add one frame."""
-        if self._path is None:
-            return
-        marked = draw(frame.image, faces)
-        with self._reporting(), self._open:
-            if isinstance(self._media, Photo):
-                write_photo(self._path, marked)
-                return
-            self._clip = self._clip or self._open.enter_context(
-                write_video(self._path, self._media.rate, sound_from=self._media)
-            )
-            self._clip.write(marked, frame.time)
-            self._open = self._open.pop_all()  # Only an error closes the clip here.
+        if self._copy:
+            with self._reporting():
+                self._copy.write(draw(frame.image, faces), frame.time)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
         try:
             yield
         except OutputError as problem:
-            self._path = None
+            self._copy = None
             self._report(problem)
