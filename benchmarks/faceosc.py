@@ -11,7 +11,7 @@ from pythonosc.osc_bundle import OscBundle
 
 import mien
 from mien.core.faces import Faces
-from mien.outputs.osc import OscSink
+from mien.outputs.streaming.osc import OscSink
 from training.datasets import Dataset, parser
 
 SIDE = 450

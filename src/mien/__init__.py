@@ -7,7 +7,7 @@ from mien.core.faces import Face, Faces
 from mien.core.version import __version__
 from mien.drawing.overlay import draw
 from mien.learning.gallery import Gallery
-from mien.outputs.osc import OscSink
+from mien.outputs.streaming.osc import OscSink
 from mien.pipeline.analyzer import Analyzer
 from mien.pipeline.recording import Recording
 from mien.pipeline.shortcuts import analyze_image, analyze_video

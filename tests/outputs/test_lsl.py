@@ -13,7 +13,7 @@ import pytest
 from mien.classify.stage import field_of
 from mien.core.errors import MienError, SettingsError
 from mien.identity.recogniser import PERSON
-from mien.outputs.lsl import LslSink
+from mien.outputs.streaming.lsl import LslSink
 from tests.outputs.receivers import at, box_only, with_field
 from tests.scenes import scene
 
@@ -132,7 +132,7 @@ ip link set there up; ip route add default dev there'
 """
 SENDER = """
 import pickle, subprocess, sys
-from mien.outputs.lsl import LslSink
+from mien.outputs.streaming.lsl import LslSink
 faces, reach, recorder, other = sys.argv[1:]
 if reach == "late":
     import pylsl

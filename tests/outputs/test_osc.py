@@ -21,9 +21,9 @@ from mien.core.errors import SettingsError
 from mien.core.schemes import SCHEMES
 from mien.geometry.rotations import from_angles
 from mien.identity.recogniser import PERSON
-from mien.outputs.osc import OscSink
-from mien.outputs.osc_packets import Message
-from mien.outputs.udp import parse_address
+from mien.outputs.streaming.osc import OscSink
+from mien.outputs.streaming.osc_packets import Message
+from mien.outputs.streaming.udp import parse_address
 from mien.workflows.samples import portrait
 from tests.outputs.receivers import Receiver, at, box_only, under, with_field
 from tests.scenes import pulled, scene, with_lids_down

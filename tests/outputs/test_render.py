@@ -5,7 +5,7 @@ import pytest
 import mien
 from mien.media.photo import read_photo, write_photo
 from mien.media.video import Video
-from mien.workflows.batch import BatchJob
+from mien.workflows.batch.job import BatchJob
 from tests.scenes import difference, scene, write_clip
 
 IMAGE = scene(("collins", 160, 120, 240), size=(320, 240))

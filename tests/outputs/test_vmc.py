@@ -5,7 +5,7 @@ from scipy.spatial.transform import Rotation
 import mien
 from mien.core.errors import SettingsError
 from mien.geometry.rotations import from_angles
-from mien.outputs.vmc import VmcSink
+from mien.outputs.streaming.vmc import VmcSink
 from mien.workflows.samples import portrait
 from tests.outputs.receivers import Receiver, at, box_only, under
 from tests.scenes import scene, with_irises_moved, with_lids_down

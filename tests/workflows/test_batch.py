@@ -7,7 +7,7 @@ import mien
 from mien.core.errors import OutputError
 from mien.media.photo import write_photo
 from mien.outputs.parts import parts_folder
-from mien.workflows.batch import BatchJob, Observer
+from mien.workflows.batch.job import BatchJob, Observer
 from mien.workflows.samples import portrait
 
 
@@ -20,8 +20,8 @@ def folder(tmp_path, clip):
 
 
 class StopInTheClip(Observer):
-    def advanced(self, source, done, total):
-        if done > 2.5:
+    def advanced(self, source, share):
+        if source.endswith(".mp4") and share > 0.7:
             raise KeyboardInterrupt
 
 
@@ -96,3 +96,46 @@ def test_a_copy_that_cannot_be_written_costs_no_rows(tmp_path, analyzer, folder)
     summary = BatchJob(analyzer).run([folder], tmp_path / "t.csv", tmp_path / "marked")
     assert (summary.rows, len(summary.problems)) == (52, 2)
     assert (tmp_path / "marked" / "b.png.marked.jpg").is_file()
+
+
+@pytest.mark.parametrize("format", [None, "Parquet"])
+def test_a_table_for_each_input(tmp_path, analyzer, folder, format):
+    write_photo(folder / "day 2" / "a.png", portrait("hopper"))
+    write_photo(folder / "B.jpg", portrait("collins"))
+    suffix = f".{format or 'csv'}".lower()
+    for _ in range(2):
+        summary = BatchJob(analyzer).run([folder], f"{tmp_path}/out/", format=format)
+    tables = {
+        str(path.relative_to(tmp_path / "out"))[: -len(suffix)]: len(mien.Recording.load(path))
+        for path in (tmp_path / "out").rglob(f"*{suffix}")
+    }
+    assert tables == {"a": 1, "B.jpg": 1, "b.png": 1, "c": 50, "day 2/a": 1}
+    assert (summary.files, summary.rows) == (5, 54)
+    assert not list((tmp_path / "out").glob("*.parts"))
+
+
+def test_a_table_that_mien_did_not_write_is_left_alone(analyzer, folder):
+    (folder / "c.csv").write_text("gaze")
+    with pytest.raises(OutputError, match=r"c\.csv: was not written by mien"):
+        BatchJob(analyzer).run([folder], folder)
+    assert (folder / "c.csv").read_text() == "gaze"
+
+
+def test_marked_copies_go_on_too_unless_one_is_gone(tmp_path, analyzer, folder):
+    arguments = [folder], tmp_path / "t.csv", tmp_path / "marked"
+    with pytest.raises(KeyboardInterrupt):
+        BatchJob(analyzer, observer=StopInTheClip()).run(*arguments)
+    (tmp_path / "marked" / "a.png.marked.jpg").unlink()
+    assert BatchJob(analyzer).run(*arguments).reused == 1
+    assert len(list((tmp_path / "marked").iterdir())) == 3
+
+
+def test_after_a_long_run_only_the_bad_inputs_are_done_again(
+    tmp_path, analyzer, folder, monkeypatch
+):
+    monkeypatch.setattr("mien.workflows.batch.job._WORTH_KEEPING_SECONDS", 0)
+    (folder / "b.png").write_text("still being copied")
+    assert BatchJob(analyzer).run([folder], tmp_path / "t.csv").parts_kept_in.is_dir()
+    write_photo(folder / "b.png", portrait("hopper"))
+    summary = BatchJob(analyzer).run([folder], tmp_path / "t.csv")
+    assert (summary.reused, summary.rows, summary.parts_kept_in) == (2, 52, None)

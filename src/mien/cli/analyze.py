@@ -7,7 +7,10 @@ import typer
 
 from mien.cli.messages import readable
 from mien.cli.options import End, Start, with_settings
+from mien.core.errors import SettingsError
+from mien.core.settings import Settings
 from mien.pipeline.analyzer import Analyzer
+from mien.pipeline.stages import chosen_measures
 
 
 @with_settings
@@ -17,8 +20,18 @@ def analyze(
         list[str], typer.Argument(metavar="INPUT...", help="Photos, videos and folders.")
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", help="The table: .csv, .parquet or .jsonl.")
+        str,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="A .csv, .parquet or .jsonl; or FOLDER/ for one each.",
+        ),
     ],
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="csv|parquet|jsonl|openface", help="If OUT's name does not say it."),
+    ] = None,
     render: Annotated[
         Path | None, typer.Option(help="A marked-up copy: a file for one input, or a folder.")
     ] = None,
@@ -27,17 +40,35 @@ def analyze(
     ] = None,
     start: Start = None,
     end: End = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes. If not given, as many as help.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster's workers.")
+    ] = None,
     settings: dict[str, Any],
 ) -> None:
     """Write a table with a row for each face in each frame."""
     from mien.cli.progress import TerminalObserver
-    from mien.workflows.batch import BatchJob
+    from mien.workflows.batch.job import BatchJob
+    from mien.workflows.batch.layout import Layout
 
+    if workers is not None and scheduler is not None:
+        raise SettingsError("a cluster has workers of its own; give --workers or --scheduler")
+    if Layout(output, format).openface:
+        settings = _for_openface(settings)
     observer = TerminalObserver()
-    job = BatchJob(Analyzer(**settings), start, end, observer)
+    job = BatchJob(Analyzer(**settings), start, end, observer, workers, scheduler)
     with observer:
-        summary = job.run(inputs, output, render, events)
+        summary = job.run(inputs, output, render, events, format)
     observer.conclude(summary, output)
+
+
+def _for_openface(settings: dict[str, Any]) -> dict[str, Any]:
+    """Its table always has the pose and 68 landmarks."""
+    if settings["landmarks"] not in (None, 68):
+        raise SettingsError(f"OpenFace's table has 68 landmarks, not {settings['landmarks']}")
+    return settings | {"landmarks": 68, "measure": ["pose", *chosen_measures(Settings(**settings))]}
 
 
 def demo(

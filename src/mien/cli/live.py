@@ -1,9 +1,7 @@
 """`mien live` and `mien cameras`."""
 
 import re
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +10,7 @@ from typer.core import TyperCommand
 
 from mien.cli.messages import readable
 from mien.cli.options import End, with_settings
+from mien.cli.stopping import on_stop_signal
 from mien.core.atomic import InputGuard
 from mien.core.errors import SettingsError
 from mien.core.settings import Settings
@@ -22,7 +21,6 @@ from mien.pipeline.stages import chosen_measures
 
 # A port, an IP address, or a host with a port. Anything else after --osc is the source.
 _ADDRESS = re.compile(r"\d{3,}|localhost|\d+(\.\d+){3}|[^/\\]*:\d+", re.IGNORECASE)
-_STOP_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 class LiveCommand(TyperCommand):
@@ -66,9 +64,9 @@ def live(
 ) -> None:
     """Stream the faces that a camera sees, until Ctrl-C."""
     from mien.cli.status_line import StatusLine
-    from mien.outputs.lsl import LslSink
-    from mien.outputs.osc import OscSink
-    from mien.outputs.vmc import VmcSink
+    from mien.outputs.streaming.lsl import LslSink
+    from mien.outputs.streaming.osc import OscSink
+    from mien.outputs.streaming.vmc import VmcSink
     from mien.workflows.live import run_live
 
     if raw and osc is None:
@@ -77,7 +75,7 @@ def live(
     if vmc is not None:
         settings["measure"] = [*chosen_measures(Settings(**settings)), *VmcSink.measures]
     analyzer = Analyzer(**settings)
-    with _on_stop_signal(feed.stop), ExitStack() as stack:
+    with on_stop_signal(feed.stop), ExitStack() as stack:
         senders: dict[str, Any] = {}
         if osc is not None:
             senders["OSC"] = stack.enter_context(OscSink(osc, raw=raw))
@@ -110,15 +108,3 @@ def _size(text: str) -> tuple[int, int]:
     if not (sides := re.fullmatch(r"\s*([1-9]\d{1,3})\D+([1-9]\d{1,3})\s*", text)):
         raise SettingsError(f"size must be a width and a height, such as 1280x720, not {text!r}")
     return int(sides[1]), int(sides[2])
-
-
-@contextmanager
-def _on_stop_signal(stop: Callable[[], None]) -> Iterator[None]:
-    """An exception could strike in the middle of a write, so a signal only asks for the end."""
-    heeded = (one for one in _STOP_SIGNALS if one.name != "SIGHUP" or not signal.getsignal(one))
-    before = {one: signal.signal(one, lambda *_: stop()) for one in heeded}  # `nohup` stays so.
-    try:
-        yield
-    finally:
-        for one, handler in before.items():
-            signal.signal(one, handler)

@@ -9,7 +9,7 @@ import typer
 
 from mien.cli.messages import print_error, readable
 from mien.core.errors import FileError
-from mien.workflows.batch import Observer, Summary
+from mien.workflows.batch.job import Observer, Summary
 
 
 class TerminalObserver(Observer):
@@ -29,6 +29,7 @@ class TerminalObserver(Observer):
                 console=Console(stderr=True),
                 transient=True,
                 refresh_per_second=4,
+                speed_estimate_period=600,
             )
             self._task = self._bar.add_task("", total=None)
 
@@ -41,15 +42,15 @@ class TerminalObserver(Observer):
         if self._bar:
             self._bar.stop()
 
-    def advanced(self, source: str, done: float, total: int) -> None:
+    def advanced(self, source: str, share: float) -> None:
         if self._bar:
             name = readable(Path(source).name)[-40:]
-            self._bar.update(self._task, description=name, completed=done, total=total)
+            self._bar.update(self._task, description=name, completed=share, total=1)
 
     def failed(self, problem: FileError) -> None:
         print_error(problem)
 
-    def conclude(self, summary: Summary, table: Path) -> None:
+    def conclude(self, summary: Summary, table: Path | str) -> None:
         """Print one line, and end with status 1 if any input was bad."""
         if summary.files:
             reused = f" ({summary.reused} from an earlier run)" if summary.reused else ""
@@ -62,6 +63,11 @@ class TerminalObserver(Observer):
                 f"({summary.frames_without_face:,} with none), {events}"
                 f"in {time.monotonic() - self._began:.1f} s{bad}"
             )
+            if summary.parts_kept_in:
+                kept = (
+                    f"{summary.parts_kept_in} is kept, so the same command redoes only the bad ones"
+                )
+                typer.echo(readable(kept))
         else:
             print_error(f"nothing could be read, so {table} was not written")
         if summary.problems or not summary.files:

@@ -11,7 +11,7 @@ from mien.pipeline.recording import Recording
 
 def report(
     table: Annotated[
-        Path, typer.Argument(metavar="TABLE", help="A table that `mien analyze` wrote.")
+        Path, typer.Argument(metavar="TABLE", help="A table from mien or from OpenFace.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The page: .html.")],
 ) -> None:

@@ -1,10 +1,8 @@
 """`mien studio` and `mien record`."""
 
 import re
-import signal
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,6 +10,7 @@ import typer
 
 from mien.cli.messages import readable
 from mien.cli.options import with_settings
+from mien.cli.stopping import on_stop_signal
 
 if TYPE_CHECKING:
     from mien.studio.session import Session
@@ -84,19 +83,10 @@ def _serve(session: "Session", port: int, browser: bool) -> None:
 
     from mien.studio.server import serving
 
-    def stop(*_: object) -> None:
-        for one in signals:
-            signal.signal(one, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    signals = [signal.SIGINT, signal.SIGTERM]
-    # Under nohup, a closed terminal is ignored.
-    signals += [one for one in signal.Signals if one.name == "SIGHUP" and not signal.getsignal(one)]
-    with suppress(KeyboardInterrupt), serving(session, port) as address:
-        for one in signals:
-            signal.signal(one, stop)
+    asked: list[bool] = []
+    with on_stop_signal(lambda: asked.append(True)), serving(session, port) as address:
         typer.echo(f"The page is at {address}\nPress Ctrl-C to stop.")
         if browser:  # With some browsers, opening lasts until they quit.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        while True:
-            time.sleep(3600)
+        while not asked:
+            time.sleep(0.1)

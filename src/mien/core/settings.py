@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,20 @@ class Settings:
         named = [self.calibration, self.gallery, self.identity_model, *(self.classifiers or ())]
         named += [self.tracker] * (self.tracker not in _TRACKERS)
         return [Path(one) for one in named if isinstance(one, str | os.PathLike)]
+
+    def anywhere(self) -> "Settings":
+        """The same, with paths that hold in any working folder."""
+
+        def full(one: Any) -> Any:
+            is_file = isinstance(one, str | os.PathLike) and Path(one).exists()
+            return str(Path(one).absolute()) if is_file else one
+
+        named = {
+            name: full(getattr(self, name)) for name in ("calibration", "gallery", "identity_model")
+        }
+        tracker = self.tracker if self.tracker in _TRACKERS else full(self.tracker)
+        classifiers = tuple(map(full, self.classifiers or ()))
+        return replace(self, tracker=tracker, classifiers=classifiers, **named)
 
     def __post_init__(self) -> None:
         tracker, detector = (str(one).strip().lower() for one in (self.tracker, self.detector))

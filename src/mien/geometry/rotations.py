@@ -30,3 +30,18 @@ def from_vectors(vectors: np.ndarray) -> np.ndarray:
     angle = np.sqrt((vectors**2).sum(axis=1))[:, None, None] + 1e-12
     cross = (vectors @ _CROSS).reshape(-1, 3, 3) / angle
     return np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * (cross @ cross)
+
+
+def to_xyz_angles(rotations: np.ndarray) -> np.ndarray:
+    """Radians (n, 3) about x, y and z, for R = Rx Ry Rz, as FaceOSC and OpenFace have it."""
+    x = np.arctan2(-rotations[:, 1, 2], rotations[:, 2, 2])
+    y = np.arcsin(rotations[:, 0, 2].clip(-1, 1))
+    return np.array([x, y, np.arctan2(-rotations[:, 0, 1], rotations[:, 0, 0])]).T
+
+
+def from_xyz_angles(angles: np.ndarray) -> np.ndarray:
+    """The inverse of `to_xyz_angles`."""
+    x, y, z = (
+        from_vectors(np.outer(one, axis)) for one, axis in zip(angles.T, np.eye(3), strict=True)
+    )
+    return x @ y @ z

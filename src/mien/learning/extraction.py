@@ -10,6 +10,7 @@ import numpy as np
 
 from mien.classify.parts import Features
 from mien.core.errors import InputError
+from mien.core.helpers import cores
 from mien.core.settings import UNRECOGNISED
 from mien.learning.samples import Dataset, Item, Samples, Skipped
 from mien.media.inputs import spread_frames
@@ -72,7 +73,7 @@ def extract(
     rows: list[tuple[Item, Description]] = []
     skipped = list(dataset.skipped)
     with (
-        ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool,
+        ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as pool,
         closing(pool.map(attempt, dataset.items)) as results,  # type: ignore[type-var]
     ):
         for done, (item, result) in enumerate(zip(dataset.items, results, strict=True), 1):

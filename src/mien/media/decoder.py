@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mien.core.errors import InputError, cause_of
+from mien.core.helpers import cores
 from mien.media.limits import check_size
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Decoder:
             raise InputError(path, "holds no video that mien can decode")
         check_size(path, stream.width, stream.height)
         large = stream.width * stream.height > _PIXELS_FOR_THREADS
-        stream.codec_context.thread_count = min(os.cpu_count() or 1, 4) if large else 1
+        stream.codec_context.thread_count = min(cores(), 4) if large else 1
         stream.thread_type = "AUTO"
         self.stream = stream
         self.index = -1

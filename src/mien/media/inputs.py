@@ -16,10 +16,9 @@ from mien.media.video import Video
 
 # In a folder, a file with one of these names is reported if it cannot be read. Any other is taken
 # only if its content is a photo or a video.
-_MEDIA_SUFFIX = re.compile(
-    r"\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|bmp|gif|p[gp]m|jp2"
-    r"|mp4|m4v|mov|mkv|webm|avi|mpe?g|m2?ts|wmv|flv|ogv|3gp|mxf|dv|vob)",
-    re.IGNORECASE,
+_PHOTO_SUFFIX = re.compile(r"\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|bmp|p[gp]m|jp2)", re.I)
+_VIDEO_SUFFIX = re.compile(
+    r"\.(gif|mp4|m4v|mov|mkv|webm|avi|mpe?g|m2?ts|wmv|flv|ogv|3gp|mxf|dv|vob)", re.I
 )
 # mien's own marked-up copies, such as a.mov.marked.mp4, would count everyone twice.
 MARKED = ".marked"
@@ -60,6 +59,15 @@ def spread_frames(path: str | os.PathLike[str], most: int, seconds: float) -> It
             # A clip that does not state its length is thinned as it goes on.
             due = frame.time + step * 2 ** (given // most)
             yield frame.image
+
+
+def guess_seconds(path: str) -> float:
+    """About how long a file takes on one core, from its name and size alone."""
+    try:
+        megabytes = Path(path).stat().st_size / 1e6
+    except OSError:
+        megabytes = 0
+    return 0.01 + megabytes * (0.1 if _PHOTO_SUFFIX.fullmatch(Path(path).suffix) else 2.0)
 
 
 def check_span(start: float | None, end: float | None) -> tuple[float, float]:
@@ -118,7 +126,7 @@ def _wanted(names: list[str]) -> list[str]:
 def _is_media(path: Path) -> bool:
     if path.stem.endswith(MARKED):
         return False
-    if _MEDIA_SUFFIX.fullmatch(path.suffix):
+    if _PHOTO_SUFFIX.fullmatch(path.suffix) or _VIDEO_SUFFIX.fullmatch(path.suffix):
         return True
     if path.suffix.lower() in _CLUTTER_SUFFIXES or not path.is_file():
         return False

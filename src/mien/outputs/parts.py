@@ -3,17 +3,18 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from mien.core.atomic import writing
-from mien.core.errors import InputError, OutputError, cause_of
-from mien.core.fields import Field
+from mien.core.errors import OutputError
+from mien.core.faces import Faces
 from mien.outputs.rows import RowSink, table_schema
 
 _END_MARK = b"\xff" * 4 + bytes(4)
@@ -46,54 +47,80 @@ class Parts:
     `recipe` is all that decides their rows.
     """
 
-    def __init__(self, folder: Path, fields: Mapping[str, Field], recipe: dict[str, Any]) -> None:
-        self._folder = folder
-        self._fields = fields
+    def __init__(self, folder: Path, recipe: dict[str, Any]) -> None:
+        self._folder = folder.absolute()
         self._recipe = json.dumps(recipe, sort_keys=True)
-        self.schema = table_schema(fields)
+        self._remove("*.unfinished.arrows")
 
-    def finished_path(self, source: str) -> Path:
-        """Where the part of a source, as it is now, lies once it is whole."""
-        try:
+    def path_for(self, source: str, copy: Path | None) -> Path:
+        """Where the part of a source, as it is now, lies once it and its `copy` are whole."""
+        identity: list[object] = [source, str(copy)]
+        with suppress(OSError):  # Reading it will say what is wrong.
             file = Path(source).stat()
-        except OSError as error:
-            raise InputError(source, f"cannot be read: {cause_of(error)}") from error
-        identity = (
-            source,
-            str(Path(source).resolve()),
-            file.st_size,
-            file.st_mtime_ns,
-            file.st_ino,
-        )
+            identity += [str(Path(source).resolve()), file.st_size, file.st_mtime_ns, file.st_ino]
         digest = hashlib.sha256((json.dumps(identity) + self._recipe).encode()).hexdigest()
         return self._folder / f"{digest[:32]}.arrows"
 
-    @contextmanager
-    def write(self, path: Path) -> Iterator[RowSink]:
-        """A sink whose rows go to `path` as they come."""
-        with (
-            writing(path),
-            path.open("wb") as file,
-            pa.ipc.new_stream(file, self.schema) as out,
-            RowSink(self._fields, out.write_batch) as rows,
-        ):
-            yield rows
-
-    def is_whole(self, path: Path) -> bool:
-        """Whether a part exists and has its end mark, which a power cut may have lost."""
-        try:
-            with path.open("rb") as file:
-                file.seek(-len(_END_MARK), os.SEEK_END)
-                return file.read() == _END_MARK
-        except OSError:
-            return False
-
-    def read(self, path: Path) -> Iterator[pa.RecordBatch]:
-        """The rows of a part."""
-        with path.open("rb") as file:
-            yield from pa.ipc.open_stream(file)
-
     def clear(self) -> None:
         """Remove every part, also those of earlier runs."""
-        for path in self._folder.glob("*.arrows"):
-            path.unlink()
+        self._remove("*.arrows")
+
+    def _remove(self, pattern: str) -> None:
+        for path in self._folder.glob(pattern):
+            path.unlink(missing_ok=True)
+
+
+class PartWriter:
+    """Rows go to a draft as they come. A worker that is thought dead may be writing another."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._draft = path.with_suffix(f".{secrets.token_hex(4)}.unfinished.arrows")
+        self._open = ExitStack()
+        self._rows: RowSink | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if error[0]:
+            with suppress(OSError):
+                self._open.close()
+            self._draft.unlink(missing_ok=True)  # On a full disk, the room is needed.
+
+    def write(self, faces: Faces) -> None:
+        """Add one frame."""
+        with writing(self._path):
+            if self._rows is None:
+                file = self._open.enter_context(self._draft.open("wb"))
+                schema = table_schema(faces.fields)
+                stream = self._open.enter_context(pa.ipc.new_stream(file, schema))
+                self._rows = self._open.enter_context(RowSink(faces.fields, stream.write_batch))
+            self._rows.write(faces)
+
+    def finish(self, whole: bool, costly: bool) -> Path | None:
+        """Where the rows are, if there are any. Only a `whole` part is ever reused."""
+        with writing(self._path):
+            self._open.close()
+            if self._rows is None or not whole:
+                return self._draft if self._rows else None
+            if costly:  # A photo takes less time than this.
+                with self._draft.open("rb+") as file:
+                    os.fsync(file.fileno())
+            return self._draft.replace(self._path)
+
+
+def is_whole(part: Path) -> bool:
+    """Whether a part exists and has its end mark, which a power cut may have lost."""
+    try:
+        with part.open("rb") as file:
+            file.seek(-len(_END_MARK), os.SEEK_END)
+            return file.read() == _END_MARK
+    except OSError:
+        return False
+
+
+def read_part(part: Path) -> Iterator[pa.RecordBatch]:
+    """The rows of a part."""
+    with part.open("rb") as file:
+        yield from pa.ipc.open_stream(file)

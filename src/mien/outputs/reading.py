@@ -14,6 +14,7 @@ from mien.media.sheet_header import MAX_LINE, find_header
 from mien.media.sheets import Sheet
 from mien.outputs.columns import KEYS, TYPES_KEY, identify
 from mien.outputs.formulas import unguarded
+from mien.outputs.openface_reading import OPENFACE_KEYS, read_openface
 from mien.outputs.tables import METADATA_KEY, TABLE_FORMAT, metadata_path
 
 _NEVER_EMPTY = ("source", "frame", "time")
@@ -43,8 +44,11 @@ def read_table(path: str | os.PathLike[str]) -> tuple[pa.Table, _Record]:
 
 def _read_csv(path: Path) -> tuple[pa.Table, _Record]:
     record = _record_beside(path)
-    wanted = f"{', '.join(KEYS)}, so it is not a mien table"
-    sheet = Sheet.below(find_header(path, set(KEYS).issubset, wanted))
+    wanted = f"{', '.join(KEYS)}, so it is not a mien table, nor OpenFace's"
+    header = find_header(path, lambda names: set(KEYS) <= names or names >= OPENFACE_KEYS, wanted)
+    if not all(map(header.find, KEYS)):
+        return read_openface(header), record
+    sheet = Sheet.below(header)
     if sheet.cut_short:
         raise InputError(path, f"is cut short: it stops within line {sheet.lines[-1]}")
     summary = pc.match_substring_regex(sheet.texts("source"), _SUMMARY, ignore_case=True)

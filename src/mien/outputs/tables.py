@@ -15,6 +15,7 @@ from mien.outputs.rows import text_array
 
 TABLE_FORMAT = 1
 METADATA_KEY = "mien"
+TABLE_SUFFIXES = (".csv", ".parquet", ".jsonl")
 
 _CELLS_PER_GROUP = 500_000
 _CELLS_PER_JSON_SLICE = 50_000
@@ -22,8 +23,8 @@ _CELLS_PER_JSON_SLICE = 50_000
 
 def check_table_path(path: Path) -> None:
     """Refuse, before any work is done, a path that no table can be written to."""
-    if path.suffix.lower() not in _WRITERS:
-        raise OutputError(path, f"a table's name must end in {', '.join(_WRITERS)}")
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise OutputError(path, f"a table's name must end in {', '.join(TABLE_SUFFIXES)}")
     if path.is_dir():
         raise OutputError(path, "is a folder")
 
@@ -31,6 +32,18 @@ def check_table_path(path: Path) -> None:
 def metadata_path(path: Path) -> Path:
     """Where the record of a CSV or JSON Lines table lies. Parquet holds its own."""
     return path.with_name(f"{path.name}.meta.json")
+
+
+def is_own_table(path: Path) -> bool:
+    """Whether a file has mien's record with it."""
+    if path.suffix.lower() != ".parquet":
+        return metadata_path(path).is_file()
+    import pyarrow.parquet as pq
+
+    try:
+        return METADATA_KEY.encode() in (pq.read_schema(path).metadata or {})
+    except (OSError, pa.ArrowException):
+        return False
 
 
 def write_table(

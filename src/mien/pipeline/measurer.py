@@ -7,7 +7,7 @@ import numpy as np
 from mien.core.faces import Faces
 from mien.core.fields import BOX, CONFIDENCE, MESH, Field
 from mien.core.frame import Frame
-from mien.core.helpers import helpers
+from mien.core.helpers import beside
 from mien.core.protocols import Batch, Stage
 from mien.core.schemes import IRISES
 from mien.geometry.boxes import box_around
@@ -93,7 +93,7 @@ class Measurer:
         # A caller is waiting for one frame, so a second core takes what needs no refined points.
         # With many frames, the other threads of the pipeline are using it.
         if self._early and batch.frames[0] is batch.frames[-1]:
-            early = helpers().submit(self._run_early, batch, outlines)
+            early = beside(lambda: self._run_early(batch, outlines))
             self._run_geometric(batch, rows, outlines)
             early.result()
         else:

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from queue import Empty, Full, Queue
 from typing import TypeVar
 
-from mien.core.helpers import give_way
+from mien.core.helpers import cores, give_way
 
 T = TypeVar("T")
 
@@ -18,8 +18,12 @@ def ahead(
     """The same items, at most `depth` of them made in advance.
 
     An error is raised after the items that came before it. Closing stops the thread. A `polite`
-    thread leaves a core to the pipeline's slowest stage when there are too few for all.
+    thread leaves a core to the pipeline's slowest stage when there are too few for all. On one
+    core, there is no thread.
     """
+    if cores() == 1:
+        yield from items
+        return
     queue: Queue[tuple[T] | BaseException | None] = Queue(depth)
     stopping = threading.Event()
 

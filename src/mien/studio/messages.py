@@ -74,7 +74,8 @@ def _face(face: Face, faces: Faces) -> dict[str, Any]:
                 shown[name] = _plain(value)
     if face.fitted:
         # Tenths of a pixel, since whole numbers are much quicker to write.
-        shown["mesh"] = np.rint(face.mesh[:, :2] * 10).astype(int).ravel().tolist()
+        points = face.mesh[:, :2]  # The irises come last, and one tracker has none.
+        shown["mesh"] = np.rint(points[np.isfinite(points[:, 0])] * 10).astype(int).ravel().tolist()
         if "pose" in shown:
             forward = -from_angles(np.array([face.pose[:3]]))[0, :2, 2]
             shown["nose"] = {"point": NOSE_TIP, "towards": _plain(forward)}

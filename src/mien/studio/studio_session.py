@@ -9,7 +9,7 @@ import numpy as np
 from mien.core.errors import MienError, SettingsError
 from mien.core.faces import Faces
 from mien.identity.roster import tidy_name
-from mien.outputs.osc import OscSink
+from mien.outputs.streaming.osc import OscSink
 from mien.pipeline.analyzer import Analyzer
 from mien.studio.session import Session
 from mien.workflows.guests import Guests

@@ -2,12 +2,13 @@
 
 import math
 from concurrent.futures import Future
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from mien.core.frame import Frame
-from mien.core.helpers import helpers
+from mien.core.helpers import beside
 from mien.tracking.looks import is_cut, scene_of
 from mien.tracking.roles import Detection, Detector
 
@@ -54,4 +55,4 @@ class Lookout:
     def _start(self, frame: Frame) -> Future[list[Detection]]:
         self._searched_at = frame.time
         # The caller is free to draw on its picture, or to fill it with the next, in the meantime.
-        return helpers(polite=True).submit(self._detector.search_frame, frame.image.copy())
+        return beside(partial(self._detector.search_frame, frame.image.copy()), polite=True)

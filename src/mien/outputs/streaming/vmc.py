@@ -10,9 +10,9 @@ from mien.core.schemes import SCHEMES
 from mien.geometry.rotations import to_angles
 from mien.geometry.shape_model import shipped_shape_model
 from mien.measures.blendshapes import BLENDSHAPES
-from mien.outputs.following import Follower
-from mien.outputs.osc_packets import Message, bundles
-from mien.outputs.udp import UdpSender
+from mien.outputs.streaming.osc_packets import Message, bundles
+from mien.outputs.streaming.seating import Seating
+from mien.outputs.streaming.udp import UdpSender
 
 PORT = 39539
 
@@ -39,7 +39,7 @@ class VmcSink(AbstractContextManager["VmcSink"]):
     def __init__(self, address: str | int | None = None) -> None:
         self._sender = UdpSender(address, PORT)
         self.address = self._sender.address
-        self._follower = Follower()
+        self._seating = Seating()
         self._began = time.perf_counter()
 
     def write(self, faces: Faces) -> None:
@@ -48,7 +48,7 @@ class VmcSink(AbstractContextManager["VmcSink"]):
             raise SettingsError(
                 'an avatar needs the blendshapes measure, as in Analyzer(measure="blendshapes")'
             )
-        if (row := self._follower.fitted_row(faces)) is None:
+        if (row := self._seating.fitted_row(faces)) is None:
             self._send_rest()
         else:
             weights = dict(zip(BLENDSHAPES.columns, faces.blendshapes[row].tolist(), strict=True))

@@ -14,7 +14,7 @@ class _Holder(NamedTuple):
     seen_at: float
 
 
-class Follower:
+class Seating:
     """A person keeps their place while in view. A free place goes to the largest fitted face."""
 
     def __init__(self, places: int = 1) -> None:

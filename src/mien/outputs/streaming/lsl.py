@@ -14,9 +14,9 @@ from mien.core.errors import MienError, SettingsError, first_line
 from mien.core.faces import Faces
 from mien.core.fields import Field
 from mien.core.version import __version__
-from mien.outputs.changes import Change, Changes
-from mien.outputs.following import Follower
-from mien.outputs.lsl_privacy import PrivateOutlets, set_reach
+from mien.outputs.streaming.changes import Change, Changes
+from mien.outputs.streaming.lsl_privacy import PrivateOutlets, set_reach
+from mien.outputs.streaming.seating import Seating
 
 _MOST_FACES = 64
 _LAST_WORD_SECONDS = 0.1  # An outlet drops what it has not sent when it is closed.
@@ -42,7 +42,7 @@ class LslSink(AbstractContextManager["LslSink"]):
         set_reach(self._lsl, network)
         self.address = f"{name} on {'the network' if network else 'this machine'}"
         self._name, self._places, self._rate = name, faces, rate
-        self._follower, self._changes = Follower(faces), Changes()
+        self._seating, self._changes = Seating(faces), Changes()
         self._fields: Mapping[str, Field] = {}
         self._people: dict[int, str | None] = {}
         self._stamp = self._time = 0.0
@@ -63,7 +63,7 @@ class LslSink(AbstractContextManager["LslSink"]):
             self._lay_out(faces.fields)
         self._sample[0, :2] = faces.frame, len(faces)
         places = self._sample[0, 2:].reshape(self._places, -1)
-        for place, row in zip(places, self._follower.rows(faces), strict=True):
+        for place, row in zip(places, self._seating.rows(faces), strict=True):
             if row is None:
                 place[:] = np.nan
             else:

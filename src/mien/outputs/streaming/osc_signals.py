@@ -7,8 +7,8 @@ import numpy as np
 
 from mien.core.faces import Faces
 from mien.core.fields import Field
-from mien.outputs.changes import Change
-from mien.outputs.osc_packets import Message, numbers
+from mien.outputs.streaming.changes import Change
+from mien.outputs.streaming.osc_packets import Message, numbers
 
 _MOST_VALUES = 192  # In one message: 64 points.
 _MOST_IN_ONE_PIECE = 100

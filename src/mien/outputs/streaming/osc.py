@@ -4,17 +4,17 @@ from contextlib import AbstractContextManager
 
 from mien.core.faces import Faces
 from mien.core.schemes import SCHEMES
-from mien.outputs.changes import Changes
-from mien.outputs.faceosc import NOT_FOUND, face_messages
-from mien.outputs.following import Follower
-from mien.outputs.osc_packets import bundles
-from mien.outputs.osc_signals import (
+from mien.outputs.streaming.changes import Changes
+from mien.outputs.streaming.faceosc import NOT_FOUND, face_messages
+from mien.outputs.streaming.osc_packets import bundles
+from mien.outputs.streaming.osc_signals import (
     change_message,
     frame_messages,
     measure_messages,
     presence_message,
 )
-from mien.outputs.udp import UdpSender
+from mien.outputs.streaming.seating import Seating
+from mien.outputs.streaming.udp import UdpSender
 
 PORT = 8338
 
@@ -29,11 +29,11 @@ class OscSink(AbstractContextManager["OscSink"]):
         self._sender = UdpSender(address, PORT)
         self.address = self._sender.address
         self._raw = raw
-        self._follower, self._changes = Follower(), Changes()
+        self._seating, self._changes = Seating(), Changes()
 
     def write(self, faces: Faces) -> None:
         """Send one frame's faces. FaceOSC's bundle leaves before the rest is worked out."""
-        if (row := self._follower.fitted_row(faces)) is None:
+        if (row := self._seating.fitted_row(faces)) is None:
             self._sender.send(bundles([NOT_FOUND]))
         else:
             self._sender.send(bundles(face_messages(faces.mesh[row, SCHEMES[66]], self._raw)))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mien.geometry.rotations import to_xyz_angles
 from mien.geometry.shape_model import shipped_shape_model
-from mien.outputs.osc_packets import Message
+from mien.outputs.streaming.osc_packets import Message
 
 
 class _Gesture(NamedTuple):
@@ -57,14 +58,8 @@ def face_messages(points: np.ndarray, raw: bool) -> list[bytes]:
         _FOUND,
         _POSITION(*(_CENTRE @ points[:, :2]).tolist()),
         _SCALE(fit.alignment.scale[0] * _MM_PER_UNIT),
-        _ORIENTATION(*_orientation(fit.rotation[0].tolist())),
+        _ORIENTATION(*to_xyz_angles(fit.rotation)[0].tolist()),
     ]
     for (message, gesture), span in zip(_READINGS, spans, strict=True):
         messages.append(message(gesture.value(math.hypot(*span))))
     return [*messages, _RAW(*points[:, :2].ravel().tolist())] if raw else messages
-
-
-def _orientation(rotation: list[list[float]]) -> tuple[float, float, float]:
-    """Radians about x, y and z, where the rotation is Rx·Ry·Rz."""
-    (xx, xy, xz), (_, _, yz), (_, _, zz) = rotation
-    return math.atan2(-yz, zz), math.atan2(xz, math.hypot(xx, xy)), math.atan2(-xy, xx)

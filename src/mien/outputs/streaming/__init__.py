@@ -1,0 +1,1 @@
+"""Send faces to other programs: OSC, VMC and Lab Streaming Layer."""
