@@ -64,16 +64,27 @@ def paced(task, clip):
     print(np.percentile(spent, [50, 95]).round(1), f"{share:.1%}")
 
 
-def landmarker_table(task, clip, table):
+def rows_of(key, result):
+    faces = zip(result.facial_transformation_matrixes, result.face_blendshapes, strict=True)
+    return ([key, *matrix[:3].ravel(), *(one.score for one in shapes)] for matrix, shapes in faces)
+
+
+def photo_table(task, folder, table):
+    """Each photo's name, pose and blendshapes to CSV."""
+    model = landmarker(task, vision.RunningMode.IMAGE)
+    with Path(table).open("w", newline="") as file:
+        for path in sorted(Path(folder).iterdir()):
+            csv.writer(file).writerows(rows_of(path, model.detect(read_photo(str(path)))))
+
+
+def landmarker_table(task, clip, table, faces=1):
     """Time, pose and blendshapes to CSV."""
-    model = landmarker(task, vision.RunningMode.VIDEO)
+    model = landmarker(task, vision.RunningMode.VIDEO, int(faces))
     with Path(table).open("w", newline="") as file:
         rows = csv.writer(file)
         for image, milliseconds in frames(clip):
             result = model.detect_for_video(wrapped(image), milliseconds)
-            faces = zip(result.facial_transformation_matrixes, result.face_blendshapes, strict=True)
-            for matrix, shapes in faces:
-                rows.writerow([milliseconds, *matrix[:3].ravel(), *(one.score for one in shapes)])
+            rows.writerows(rows_of(milliseconds, result))
 
 
 def facemesh_table(task, clip, table):
