@@ -7,9 +7,10 @@ demo: .venv/.run
 	$(BIN)/mien demo
 
 test: .venv/.dev
-	$(BIN)/pytest -q -m "not full"
+	$(BIN)/pytest -q -n auto --maxprocesses 8 --dist loadfile -m "not full"
 
-# The tests that `make test` leaves out, because they need more time or more software.
+# The tests that `make test` leaves out, because they need more time or more software:
+# PyTorch, which it installs, and the programs that .ci/run names.
 test-all: test .venv/.train
 	$(BIN)/pytest -q -m full
 

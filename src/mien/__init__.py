@@ -1,4 +1,4 @@
-"""Turn faces in photos and videos into signals."""
+"""Turn faces in photos, videos and webcams into signals."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -2,8 +2,10 @@ import socket
 import threading
 import time
 from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from functools import partial
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from itertools import islice
+from urllib.parse import quote
 
 import cv2
 import numpy as np
@@ -15,7 +17,7 @@ import mien
 from mien.media import cameras
 from mien.media.live import Live
 from mien.media.streams import Stream
-from tests.scenes import centre, scene
+from tests.scenes import centre, difference, scene, write_clip
 
 PICTURE = scene(("collins", 110, 120, 240), size=(320, 240))
 
@@ -151,4 +153,44 @@ def test_analyze_video_takes_no_source_without_an_end():
 
 @given(st.text(min_size=1))
 def test_no_password_shows_in_a_name(password):
-    assert Stream(f"rtsp://ada:{password}@camera/1").name == "rtsp://camera/1"
+    address = f"rtsp://ada:{quote(password, safe='@:')}@camera/1?user=a@b&key={password}"
+    assert Stream(address).name == "rtsp://camera/1"
+
+
+def test_a_password_that_breaks_the_address_is_not_shown():
+    with pytest.raises(mien.MienError, match="malformed") as caught:
+        Stream("rtsp://ada:s3cret/x@camera/1")
+    assert "s3cret" not in str(caught.value)
+
+
+@contextmanager
+def file_server(folder):
+    handler = type("Quiet", (SimpleHTTPRequestHandler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_recorded_clip_over_http_is_upright_and_plays_once(tmp_path):
+    options = {"container_options": {"movflags": "+faststart"}}
+    turned = [np.rot90(PICTURE, -1)] * 25
+    write_clip(
+        tmp_path / "a.mp4", turned, prepare=lambda _, one: one.set_display_rotation(90), **options
+    )
+    whole = (tmp_path / "a.mp4").read_bytes()
+    (tmp_path / "cut.mp4").write_bytes(whole[: len(whole) * 2 // 5])
+    write_clip(tmp_path / "a.ts", [PICTURE] * 5)
+    with file_server(tmp_path) as address:
+        assert difference(next(Live(f"{address}/a.mp4").frames()).image, PICTURE) < 3
+        assert list(Live(f"{address}/a.ts").frames())[-1].time == pytest.approx(0.16)
+        with pytest.raises(mien.MienError, match=r"cut\.mp4"):
+            list(Live(f"{address}/cut.mp4").frames())
+
+
+def test_a_run_can_be_stopped_while_it_connects():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        source, began = Live(f"http://127.0.0.1:{silent.getsockname()[1]}"), time.monotonic()
+        threading.Timer(0.1, source.stop).start()
+        assert list(source.frames()) == []
+        assert time.monotonic() - began < 4

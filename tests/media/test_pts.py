@@ -49,8 +49,8 @@ def test_a_bad_file_names_its_cause(tmp_path, content, cause):
 
 
 def test_files_are_paired_by_name_in_any_case(tmp_path):
-    for name in "a.JPG A.PTS b.png b.png.pts c.pts ._c.pts d.png d.jpg d.pts e.jpg".split():  # noqa: SIM905
+    for name in "a.JPG A.PTS b.png b.png.pts b_2.pts c.pts ._c.pts d.png d.jpg d.pts e.jpg".split():  # noqa: SIM905
         (tmp_path / name).touch()
     pairs, problems = labelled_photos(tmp_path)
-    assert [photo.name for _, photo in pairs] == ["a.JPG", "b.png"]
+    assert [photo.name for _, photo in pairs] == ["a.JPG", "b.png", "b.png"]
     assert [one.cause for one in problems] == [f"has {n} photos of its name" for n in ("no", 2)]

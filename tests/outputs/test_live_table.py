@@ -5,6 +5,7 @@ import pytest
 
 import mien
 from mien.outputs.live_table import LiveTable
+from mien.workflows.recorder import Recorder
 
 
 @pytest.fixture(scope="module")
@@ -46,3 +47,15 @@ def test_the_rows_of_a_killed_run_are_rescued(tmp_path, analyzer, results):
     (rescued,) = record(tmp_path / "killed" / "t.csv", mien.Analyzer(measure=""), []).kept
     table = pd.read_csv(rescued)
     assert (len(table), table.yaw.count()) == (60, 50)
+
+
+def test_the_studio_rescues_what_a_killed_one_left(tmp_path, analyzer, results):
+    running = Recorder(tmp_path / "running")
+    running.start(analyzer, "camera")
+    for faces in results * 2:
+        running.write(faces)
+    shutil.copytree(tmp_path / "running", tmp_path / "killed")
+    assert Recorder(tmp_path / "running").rescue() == []
+    running.stop()
+    (rescued,) = Recorder(tmp_path / "killed").rescue()
+    assert len(pd.read_csv(rescued)) == 60

@@ -16,6 +16,7 @@ from mien.tracking.clm.experts import Experts, shipped_experts
 from mien.tracking.clm.fitter import Clm
 from mien.tracking.clm.mean_shift import mean_shift
 from mien.tracking.clm.shapes import Shape, nearest_shape
+from mien.workflows.calibrate import calibrate
 from mien.workflows.samples import PORTRAITS, portrait
 from tests.scenes import only, pulled, scene
 
@@ -114,3 +115,10 @@ def test_a_file_of_format_1_still_fits():
 def test_another_kind_of_file_is_no_tracker():
     with pytest.raises(mien.MienError, match="is not a mien tracker"):
         mien.Analyzer(tracker=Path(__file__).parents[1] / "learning" / "format1.mien")
+
+
+def test_a_calibration_leaves_out_what_needs_the_irises(tmp_path):
+    write_photo(tmp_path / "a.png", portrait("hopper"))
+    calibrate(tmp_path / "a.png", tracker="clm").save(tmp_path / "c.json")
+    face = only(portrait("hopper"), tracker="clm", calibration=tmp_path / "c.json")
+    assert max(face.action_units) == pytest.approx(0.03, abs=0.01)

@@ -9,6 +9,7 @@ from mien.cli.messages import print_error, readable
 from mien.cli.options import End, Start, with_settings
 from mien.core.atomic import InputGuard
 from mien.core.errors import InputError, OutputError
+from mien.core.settings import Settings
 from mien.measures.calibration import Calibration
 from mien.workflows.calibrate import calibrate as take_calibration
 
@@ -37,7 +38,7 @@ def calibrate(
     calibration = take_calibration(source, start, end, **settings)
     calibration.save(output)
     typer.echo(readable(f"{output}: the resting face in {source}"))
-    if calibration.gaze is None:
+    if calibration.gaze is None and Settings(**settings).has_irises:
         print_error("the eyes are not on the lens, so this calibration leaves gaze as it is")
     if calibration.neutral["smile"] > 0.9:
         print_error("this face is smiling, so with this calibration such a smile reads as rest")

@@ -20,13 +20,16 @@ from mien.pipeline.analyzer import Analyzer
 from mien.pipeline.stages import chosen_measures
 
 # A port, an IP address, or a host with a port. Anything else after --osc is the source.
-_ADDRESS = re.compile(r"\d{3,}|localhost|\d+(\.\d+){3}|[^/\\]*:\d+", re.IGNORECASE)
+_ADDRESS = re.compile(r"\d{3,}|localhost|\d+(\.\d+){3}|\[[\da-f:]+\]|[^/\\]*:\d+", re.IGNORECASE)
 
 
 class LiveCommand(TyperCommand):
     """Typer has no option whose value may be left out."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        names = [word.partition("=")[0].replace("--output", "-o") for word in args]
+        if twice := [name for name in ("--osc", "--vmc", "-o") if names.count(name) > 1]:
+            raise SettingsError(f"{twice[0]} can be given only once")
         filled = [
             f"{word}=localhost"
             if word in ("--osc", "--vmc") and not _ADDRESS.fullmatch(following)
@@ -46,7 +49,9 @@ def live(
     source: Annotated[
         str, typer.Argument(metavar="[SOURCE]", help="A camera's number, a stream's URL or a file.")
     ] = "0",
-    osc: Annotated[str | None, _address("Send FaceOSC and /mien, to localhost:8338.")] = None,
+    osc: Annotated[
+        str | None, _address("Send FaceOSC and /mien, to localhost:8338. Or --osc=HOST.")
+    ] = None,
     raw: Annotated[bool, typer.Option("--raw", help="Add FaceOSC's /raw points.")] = False,
     vmc: Annotated[str | None, _address("Drive an avatar, at localhost:39539.")] = None,
     lsl: Annotated[bool, typer.Option("--lsl", help="Offer LSL streams to this machine.")] = False,
@@ -73,6 +78,8 @@ def live(
         raise SettingsError("--raw adds to --osc, so give that too")
     feed = Live(int(source) if source.strip().isdecimal() else source, _size(size))
     if vmc is not None:
+        if not Settings(**settings).has_irises:
+            raise SettingsError("--vmc needs the blendshapes, which only the mesh tracker gives")
         settings["measure"] = [*chosen_measures(Settings(**settings)), *VmcSink.measures]
     analyzer = Analyzer(**settings)
     with on_stop_signal(feed.stop), ExitStack() as stack:

@@ -28,6 +28,8 @@ def list_cameras() -> dict[int, str]:
 class Camera:
     """It is asked for pictures of `size`, and gives the nearest that it has."""
 
+    recorded = False
+
     def __init__(self, number: int, size: tuple[int, int] = USUAL_SIZE) -> None:
         if not 0 <= number < _MOST_CAMERAS:
             raise SettingsError(f"a camera's number is from 0 to {_MOST_CAMERAS - 1}, not {number}")

@@ -29,12 +29,15 @@ class Feed(Protocol):
     """Where live pictures come from."""
 
     name: str
+    recorded: bool  # It has an end and times of its own, and is not tried again.
 
     def pictures(self) -> Generator[Picture, None, None]:
         """Connect and give pictures. It returns at a true end, and else raises `InputError`."""
 
 
 class _Replay:
+    recorded = True
+
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._media = open_media(path)
         self.name = self._media.path
@@ -83,10 +86,8 @@ class Live:
     def frames(self, start: float = 0.0, end: float = math.inf) -> Generator[Frame, None, None]:
         """Frames from `start` up to `end` seconds after the first. Gaps in `index` were dropped."""
         pictures = self._feed.pictures()
-        # A wrong source fails here, at once; and macOS grants a camera only to the main thread.
-        first = next(pictures, None)
-        if first is None:
-            raise InputError(self.name, "gives no picture")
+        # macOS grants a camera only to the main thread.
+        first = [next(pictures)] if isinstance(self._feed, Camera) else []
         thread = threading.Thread(None, self._read, "mien-live", (first, pictures), daemon=True)
 
         def finish() -> None:
@@ -121,8 +122,8 @@ class Live:
                 self.notify(told := lost)
         return None
 
-    def _read(self, first: Picture, pictures: Generator[Picture, None, None]) -> None:
-        failure, ahead = None, [first]
+    def _read(self, ahead: list[Picture], pictures: Generator[Picture, None, None]) -> None:
+        failure = None
         try:
             while not self._stopping and not self._pass_on(ahead, pictures):
                 time.sleep(_RETRY_SECONDS)
@@ -148,7 +149,7 @@ class Live:
                         break
                     self._offer(image, due)
         except InputError as problem:
-            if isinstance(self._feed, _Replay):
+            if self._feed.recorded or not self._count:
                 raise
             self._lost = problem
             return False
@@ -158,7 +159,7 @@ class Live:
         now = time.perf_counter()
         if not self._count:
             self._began = now
-        own = due if isinstance(self._feed, _Replay) else None
+        own = due if self._feed.recorded else None
         seconds = now - self._began if own is None else own
         with self._changed:
             self._newest, self._lost = Frame(image, seconds, self._count, self.name, now), None

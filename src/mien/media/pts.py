@@ -9,7 +9,7 @@ from mien.core.errors import InputError, cause_of
 from mien.media.inputs import find_inputs, visible_files
 
 _LARGEST_BYTES = 100_000
-_NUMBER = re.compile(r"[-+]?\d*[.,]?\d+(?:e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?", re.IGNORECASE)
 
 
 def read_pts(path: Path) -> np.ndarray:
@@ -51,7 +51,9 @@ def labelled_photos(folder: Path) -> tuple[list[tuple[Path, Path]], list[InputEr
     pairs = []
     for path in visible_files(folder, lambda _: None):
         if path.suffix.lower() == ".pts":
-            found = photos.get((path.parent, path.stem.casefold()), [])
+            stem = path.stem.casefold()  # A photo of several faces has NAME_1.pts, and so on.
+            names = ((path.parent, one) for one in (stem, re.sub(r"_\d+$", "", stem)))
+            found = next((photos[name] for name in names if name in photos), [])
             if len(found) == 1:
                 pairs.append((path, found[0]))
             else:

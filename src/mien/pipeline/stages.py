@@ -52,7 +52,7 @@ def _all_stages(settings: Settings, calibration: Calibration | None) -> list[Sta
         Gaze(settings, calibration),
         ActionUnits(settings, calibration),
         Expression(settings, calibration),
-        Blendshapes(calibration),
+        Blendshapes(calibration if "blendshapes" in chosen_measures(settings) else None),
         Landmarks(settings),
     ]
 

@@ -40,6 +40,8 @@ class StudioSession(Session):
         self._given = list(self.analyzer.settings.classifiers or ())
         self.lessons = Lessons(folder, set(self.analyzer.fields), **settings)
         self.recorder = Recorder(folder)
+        for path in self.recorder.rescue():
+            self.tell(f"A recording that was cut short is saved as {path}")
         self._osc: OscSink | None = None
         self._osc_address = ""
         self.commands |= {

@@ -8,7 +8,7 @@ import numpy as np
 
 from mien.core.errors import InputError, SettingsError
 from mien.core.faces import Face
-from mien.core.settings import UNRECOGNISED
+from mien.core.settings import UNRECOGNISED, Settings
 from mien.geometry.crops import levelled
 from mien.geometry.eyeball import from_gaze_angles, to_gaze_angles
 from mien.measures.action_units import ACTION_UNITS
@@ -19,7 +19,6 @@ from mien.media.inputs import open_media
 from mien.pipeline.analyzer import Analyzer
 
 _FIELDS = (EXPRESSION, SMILE, ACTION_UNITS, BLENDSHAPES)
-_COLUMNS = [column for field in _FIELDS for column in field.columns]
 
 
 def calibrate(
@@ -34,9 +33,10 @@ def calibrate(
     """
     if settings.get("calibration") is not None:
         raise SettingsError("a calibration is made from the face as it is, not from another one")
-    analyzer = Analyzer(
-        **settings | UNRECOGNISED | {"measure": "pose,eyes,expression,action_units,blendshapes"}
-    )
+    has_eyes = Settings(**settings | {"measure": None}).has_irises
+    measures = "pose,expression,action_units" + ",eyes,blendshapes" * has_eyes
+    analyzer = Analyzer(**settings | UNRECOGNISED | {"measure": measures})
+    fields = [field for field in _FIELDS if field.name in analyzer.fields]
     rows, gazes = [], []
     for frame, faces in analyzer.stream(open_media(source), start, end):
         fitted = [row for row, face in enumerate(faces) if face.fitted]
@@ -46,12 +46,13 @@ def calibrate(
                 f"shows {len(fitted)} faces{f' at {frame.time:.2f} s' if frame.index else ''}; "
                 "a calibration needs one person alone",
             )
-        rows += [np.hstack([faces.values[field.name][row] for field in _FIELDS]) for row in fitted]
-        gazes += [_level_gaze(faces[row]) for row in fitted]
+        rows += [np.hstack([faces.values[field.name][row] for field in fields]) for row in fitted]
+        gazes += [_level_gaze(faces[row]) for row in fitted if has_eyes]
     if not rows:
         raise InputError(source, "shows no face that can be measured")
-    neutral = dict(zip(_COLUMNS, np.median(rows, axis=0).tolist(), strict=True))
-    return Calibration(neutral, _lensward(np.array(gazes)))
+    columns = (column for field in fields for column in field.columns)
+    neutral = dict(zip(columns, np.median(rows, axis=0).tolist(), strict=True))
+    return Calibration(neutral, _lensward(np.array(gazes)) if gazes else None)
 
 
 def _level_gaze(face: Face) -> tuple[float, float]:

@@ -2,13 +2,14 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from filelock import FileLock, Timeout
 
-from mien.core.atomic import writing
+from mien.core.atomic import atomic_path, writing
 from mien.core.errors import OutputError, SettingsError
 from mien.identity.roster import tidy_name
 from mien.learning.capture_record import CaptureRecord, Participant
@@ -112,8 +113,9 @@ class Capture:
 
     def store(self, id: str, label: str, images: Sequence[np.ndarray]) -> None:
         """Save a label's pictures, in place of any from the same sitting."""
-        for path, image in zip(self._files(id, label), images, strict=True):
-            write_photo(path, image)
+        with ExitStack() as drafts:  # None is put in place until all are written.
+            for path, image in [*zip(self._files(id, label), images, strict=True)][::-1]:
+                write_photo(drafts.enter_context(atomic_path(path)), image)
 
     def close(self) -> None:
         """Let another process have the folder."""

@@ -1,10 +1,12 @@
 """Record live faces to tables that are named for when they began."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from mien.core.errors import OutputError
 from mien.core.faces import Faces
 from mien.outputs.live_table import LiveTable
 from mien.pipeline.analyzer import Analyzer
@@ -22,6 +24,15 @@ class Recorder:
     @property
     def is_running(self) -> bool:
         return self._table is not None
+
+    def rescue(self) -> list[Path]:
+        """Make tables of the rows that killed runs left in the folder."""
+        kept = []
+        for parts in sorted(self._folder.glob("recording-*.csv.parts")):
+            # It is refused if another studio is recording it just now.
+            with suppress(OutputError), LiveTable(parts.with_suffix(""), {}, {}) as table:
+                kept += table.kept
+        return kept
 
     def start(self, analyzer: Analyzer, source: str) -> None:
         """Begin a table. Its frames and times count from 0."""

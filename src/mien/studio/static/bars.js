@@ -13,10 +13,11 @@ export class Bar {
     this.element = element("div", { className: "bar", title, ...meter }, label, track);
   }
 
-  /** With no value, it is empty. */
+  /** With no value, it is empty and struck out, as 0 is a value. */
   show(value, high = value >= 0.5) {
     const percent = Math.round((value ?? 0) * 100);
     this.element.classList.toggle("high", high);
+    this.element.classList.toggle("unmeasured", value == null);
     if (percent === this.#percent) return;
     this.#percent = percent;
     this.#fill.style.transform = `scaleX(${percent / 100})`;

@@ -45,6 +45,7 @@ export function showReadings(faces, redraw) {
     setText(byId(angle), degrees == null ? "–" : `${Math.round(degrees)}°`.replace("-", "−"));
   }
   for (const [name, bar] of eyes) bar.show(face && EYES[name](face));
+  byId("readings").classList.toggle("with-face", !!face);
   const label = face?.expression?.label ?? "";
   setText(byId("expression-label"), label);
   for (const [name, bar] of expressions) bar.show(face?.expression?.[name], name === label);
