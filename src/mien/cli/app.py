@@ -10,6 +10,7 @@ import typer
 from mien.cli import models
 from mien.cli.analyze import analyze, demo
 from mien.cli.calibrate import calibrate
+from mien.cli.effects import amplify, average, morph, swap
 from mien.cli.evaluate import evaluate
 from mien.cli.experiment import experiment
 from mien.cli.live import LiveCommand, cameras, live
@@ -45,6 +46,10 @@ app.command()(experiment)
 app.command()(enroll)
 app.command()(forget)
 app.command()(compare)
+app.command()(average)
+app.command()(morph)
+app.command()(swap)
+app.command()(amplify)
 app.add_typer(models.app, name="models")
 
 
@@ -60,7 +65,7 @@ def _mien(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Turn faces in photos and videos into signals."""
+    """Turn faces in photos, videos and webcams into signals."""
 
 
 def main() -> None:

@@ -54,3 +54,11 @@ def rim() -> np.ndarray:
     while len(loop) < len(following):
         loop.append(following[loop[-1]])
     return np.array(loop)
+
+
+def resting_surface() -> np.ndarray:
+    """The likeliest face (468, 3) among those with shut lips. The plain mean is half smiling."""
+    modes = surface_modes().reshape(-1, 478, 3)[:, :POINTS]
+    lips = CONTOURS["inner_lips"]
+    gaps = modes[:, lips[15], 1] - modes[:, lips[5], 1]
+    return modes[-1] - np.tensordot(gaps[:-1], modes[:-1], 1) * gaps[-1] / (gaps[:-1] @ gaps[:-1])
