@@ -9,6 +9,7 @@ import typer
 
 from mien.cli import models
 from mien.cli.analyze import analyze, demo
+from mien.cli.anonymize import anonymize
 from mien.cli.calibrate import calibrate
 from mien.cli.effects import amplify, average, morph, swap
 from mien.cli.evaluate import evaluate
@@ -50,6 +51,7 @@ app.command()(average)
 app.command()(morph)
 app.command()(swap)
 app.command()(amplify)
+app.command()(anonymize)
 app.add_typer(models.app, name="models")
 
 
