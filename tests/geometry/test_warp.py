@@ -43,7 +43,8 @@ def test_a_shift_moves_the_pixels_and_leaves_the_outside():
 def test_a_coarse_warp_gives_the_same_shift():
     points, size = coarse(FRAME, (60, 40), 3.5)
     shifts = Warp(points, delaunay(points[:, :2]), size).places(np.full((4, 2), (0, 2)))
-    assert np.array_equal(displace(NOISE, *shifts)[:-2], NOISE[2:])
+    displace(moved := NOISE.copy(), *shifts)
+    assert np.array_equal(moved[:-2], NOISE[2:])
 
 
 def test_the_nearer_triangle_shows_and_one_from_behind_does_not():

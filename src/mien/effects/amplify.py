@@ -8,7 +8,7 @@ from mien.core.errors import SettingsError
 from mien.core.faces import Faces
 from mien.core.frame import Frame
 from mien.core.protocols import Batch
-from mien.effects.head import GRAIN, Head, heads_in, window_around
+from mien.effects.head import Head, heads_in, window_around
 from mien.effects.presence import Presence
 from mien.effects.surroundings import Surroundings, surrounded_triangles
 from mien.effects.unfolding import REACH, limit_gaps, smoothed, unfold
@@ -17,6 +17,8 @@ from mien.geometry.warp import Warp, coarse, displace
 from mien.measures.calibration import CalibratedFace, Calibration
 
 GAINS = -2, 5
+
+_GRAIN = 1.3  # Millimetres. The map is worked out this finely, and then enlarged.
 
 
 def check_gain(gain: float) -> None:
@@ -49,9 +51,9 @@ class Amplify:
             rows, columns = window_around(points, image)
             if (region := result[rows, columns]).size:
                 points[:, :2] += shifts - (columns.start, rows.start)
-                points, size = coarse(points, region.shape[1::-1], GRAIN * head.scale)
+                points, size = coarse(points, region.shape[1::-1], _GRAIN * head.scale)
                 warp = Warp(points, surrounded_triangles(), size)
-                region[:] = displace(region, *warp.places(-shifts))
+                displace(region, *warp.places(-shifts))
         return result
 
     def movement(self, head: Head, strength: float = 1) -> tuple[np.ndarray, np.ndarray]:

@@ -10,8 +10,6 @@ from mien.core.schemes import SCHEMES
 from mien.geometry.mean_face import POINTS, closed_triangles
 from mien.geometry.shape_model import shipped_shape_model
 
-GRAIN = 0.8  # Millimetres. Maps for video are worked out this finely, and then enlarged.
-
 
 class Head(NamedTuple):
     """`points` (468, 3) are in the picture's pixels, and `surface` is the same in the head's mm."""

@@ -46,7 +46,7 @@ class Surroundings:
         own = np.append(ramp(facing(face), 0, 0.2), np.zeros(len(rings)))
         self._led = np.flatnonzero(own < 1)
         self._own = own[self._led, None]
-        flat = ((self.points[:, :2] - edge[0]) / (_NEAR * reach)).astype(np.float32)
+        flat = ((self.points[:, :2] - edge[0]) / (_NEAR * reach)).astype(np.float32, order="F")
         x, y = (axis[self._led, None] - axis[:POINTS] for axis in flat.T)
         nearness = np.square(np.square(1 / (1 + x * x + y * y)))
         fading = np.append(np.ones(POINTS), ramp(distances - beyond, reach, -0.1 * reach))

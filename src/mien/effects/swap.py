@@ -12,7 +12,7 @@ import numpy as np
 from mien.core.faces import Faces
 from mien.effects.blend import blend, local_mean, ramp
 from mien.effects.chart import Chart, chart_at, chart_points
-from mien.effects.head import GRAIN, Head, facing, heads_in, window_around
+from mien.effects.head import Head, facing, heads_in, window_around
 from mien.effects.presence import Presence
 from mien.geometry.mean_face import closed_triangles
 from mien.geometry.warp import Warp, coarse, sample
@@ -21,6 +21,7 @@ from mien.series.steadying import TrackSteadier
 _LIGHT_SCALE = 1 / 3  # Pixels to the mm, of the chart on which light is read.
 _LIGHT_REACH = 7  # Millimetres.
 _SCALES = [2 ** (step / 2) for step in range(-3, 7)]
+_GRAIN = 0.9  # Millimetres. The map is worked out this finely, and then enlarged.
 _BLACK = 12  # Added before the logarithm, which would blow up the noise in shadows.
 _HALF_HIDDEN = 0.3  # The sine of the turn at which the nose begins to hide a cheek.
 _STEADY_SECONDS = 0.06
@@ -77,7 +78,7 @@ class Swap:
         self, region: np.ndarray, points: np.ndarray, scale: float, look: _Look, strength: float
     ) -> np.ndarray:
         chart, size = chart_at(_scale_for(min(scale, self._scale))), region.shape[1::-1]
-        small_points, small_size = coarse(points, size, GRAIN * scale)
+        small_points, small_size = coarse(points, size, _GRAIN * scale)
         warp = Warp(small_points, closed_triangles(), small_size)
         # Skin fades as it turns out of sight, and keeps clear of where the map ends.
         share = cv2.erode(

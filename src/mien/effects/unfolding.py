@@ -14,7 +14,7 @@ REACH = 50  # Millimetres around the face, over which its movement dies away.
 _LEAST_AREA, _EASY_AREA = 0.05, 0.4  # Shares of what a triangle had.
 _LEAST_GAP, _MOST_GAP = 0.35, 2.2  # The same, of the gap between lids or lips.
 _GRAIN = 2.5  # Millimetres.
-_PATCHES = (2.5, 2.5, 4, 4, 4, 7, 7, 7, 12, 12, 12, 20, 20, 20, 20)  # The same.
+_PATCHES = (2.5, 4, 4, 7, 7, 12, 12, 20, 20)  # The same.
 _SLIVER = 1.5  # Square millimetres. A fold smaller than this does not show.
 
 
@@ -53,7 +53,7 @@ def unfold(points: np.ndarray, shifts: np.ndarray) -> np.ndarray:
         need = np.bincount(corners.ravel(), (_EASY_AREA - kept).clip(0).repeat(3), len(points))
         nearness, averaging = _nearness(patch)
         share = 1 - np.exp(
-            -np.einsum("i,ij", need[need > 0].astype(np.float32), nearness[need > 0])
+            -2 * np.einsum("i,ij", need[need > 0].astype(np.float32), nearness[need > 0])
         )
         shifts = shifts + share[:, None] * (weighted_sums(averaging, shifts) - shifts)
     return shifts * _safe_share(points, shifts, corners, before)

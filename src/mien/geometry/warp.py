@@ -80,13 +80,18 @@ def coarse(
     return points * (width / size[0], height / size[1], 1), (width, height)
 
 
-def displace(image: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """An RGB picture, each pixel taken from `x` and `y` further on. These may be `coarse`."""
-    x, y = (cv2.resize(shifts, image.shape[1::-1]) for shifts in (x, y))
+def displace(image: np.ndarray, x: np.ndarray, y: np.ndarray) -> None:
+    """Replace each pixel of an RGB picture with that `x` and `y` further on. They may be coarse."""
+    height, width = image.shape[:2]
+    # One block is reused from frame to frame, where four would each be paged in afresh.
+    block = np.empty((4, height, width, 4), np.uint8)
+    (padded, moved), (across, down) = block[:2], block[2:].view(np.float32)[..., 0]
+    cv2.resize(x, (width, height), across)
+    cv2.resize(y, (width, height), down)
+    cv2.cvtColor(image, cv2.COLOR_RGB2RGBA, padded)  # Four channels go twice as fast as three.
     method = cv2.INTER_LINEAR | cv2.WARP_RELATIVE_MAP
-    padded = cv2.cvtColor(image, cv2.COLOR_RGB2RGBA)  # Four channels go twice as fast as three.
-    moved = cv2.remap(padded, x, y, method, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.cvtColor(moved, cv2.COLOR_RGBA2RGB)
+    cv2.remap(padded, across, down, method, moved, cv2.BORDER_REPLICATE)
+    cv2.cvtColor(moved, cv2.COLOR_RGBA2RGB, image)
 
 
 def sample(image: np.ndarray, x: np.ndarray, y: np.ndarray, sharp: bool = False) -> np.ndarray:
