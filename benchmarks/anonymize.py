@@ -43,6 +43,7 @@ def london(data: Path, peer: Peer) -> None:
     analyzer, embed = mien.Analyzer(measure=()), Embedder()
     splits = [Dataset(data, "london", split) for split in ("train", "validation")]
     units = {name: [] for name in ("original", *STYLES)}
+    colours = {name: [] for name in units}
     meshes, keys = [], []
     for split in splits:
         keys += zip(split.labels.label, split.labels.person, strict=True)
@@ -52,7 +53,9 @@ def london(data: Path, peer: Peer) -> None:
             meshes.append(faces.mesh[0])
             for name, found in units.items():
                 shown = image if name == "original" else hide(image, places, name, faces)
-                found.append(directions(embed(aligned_face(shown, window)), embed))
+                face = aligned_face(shown, window)
+                found.append(directions(embed(face), embed))
+                colours[name].append(cv2.resize(face, (8, 8), interpolation=cv2.INTER_AREA).ravel())
     order = np.reshape(sorted(range(len(keys)), key=keys.__getitem__), (2, -1))
     units = {name: np.array(found)[order] for name, found in units.items()}
     people = order.shape[1]
@@ -67,10 +70,13 @@ def london(data: Path, peer: Peer) -> None:
             for gallery in (units["original"][::-1], units["original"], probes[::-1])
         )
         named = [(one.min(axis=-1) < gallery_limit(people)).sum() for one in (plain, same)]
+        pixels = np.array(colours[name], float)[order]
+        by_colour = np.linalg.norm(pixels[:, :, None] - pixels[::-1, None], axis=-1)
         print(
             f"{name}: {named[0]} named ({named[1]} by a gallery of the very same photos), least "
             f"distance {min(plain.min(), same.min()):.2f}; own person nearest in "
-            f"{nearest_is_own(plain)}, and in {nearest_is_own(alike)} if the gallery is hidden too"
+            f"{nearest_is_own(plain)}, and if the gallery is hidden too, in "
+            f"{nearest_is_own(alike)} by embedding and {nearest_is_own(by_colour)} by colours"
         )
     moves, surfaces, _ = read_moves(np.array(meshes))
     unseen = order[0] >= len(splits[0].labels)  # The others trained the blendshape network.

@@ -90,7 +90,7 @@ class Sweep(Blaze):
         cells, level = [], image
         for side in _MIRRORED_SIDES:
             level, zoom = _scaled(level, side), max(image.shape[:2]) / side
-            wider = cv2.copyMakeBorder(level, *[_MIRRORED_RIM] * 4, cv2.BORDER_REFLECT)
+            wider = _framed(level, _MIRRORED_RIM, cv2.BORDER_REFLECT)
             scores, squares = self._level(wider, zoom, 0)
             squares[:, :2] -= _MIRRORED_RIM * zoom
             cells.append((scores, squares))
@@ -104,7 +104,7 @@ class Sweep(Blaze):
         cells = []
         for top, left in product(*starts):
             tile = level[top : top + _TILE, left : left + _TILE]
-            padded, corner = _pad(cv2.copyMakeBorder(tile, *[_RIM] * 4, cv2.BORDER_CONSTANT))
+            padded, corner = _pad(_framed(tile, _RIM, cv2.BORDER_CONSTANT))
             view = np.ascontiguousarray(np.rot90(padded, turn))
             scores, squares = self._run(view, _LEAST_TURNED if turn else HINT)
             places = (squares[:, :2] @ (1, 1j) - _middle(view)) * 1j**turn + _middle(padded)
@@ -151,6 +151,10 @@ def _is_cut(face: Square, image: np.ndarray) -> bool:
 def _scaled(image: np.ndarray, longer_side: float) -> np.ndarray:
     scale = longer_side / max(image.shape[:2])
     return resize(image, *(max(round(side * scale), 1) for side in image.shape[1::-1]))
+
+
+def _framed(image: np.ndarray, rim: int, border: int) -> np.ndarray:
+    return cv2.copyMakeBorder(image, rim, rim, rim, rim, border)
 
 
 def _middle(image: np.ndarray) -> complex:
