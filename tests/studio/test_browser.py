@@ -180,3 +180,17 @@ def test_a_guided_capture(folder, visit):
         assert page.locator("#tools img").count() == 0
     saved = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*.jpg"))
     assert saved == [f"img-src-x-1/p001/s1/00{number}.jpg" for number in (1, 2, 3)]
+
+
+def test_an_effect_takes_the_place_of_the_picture_and_the_marks(address, visit):
+    middle = """() => [...document.getElementById("picture").getContext("2d")
+        .getImageData(160, 100, 1, 1).data].map((level) => level < 90)"""
+    page = visit(address)
+    heading(page, "Face 0").to_be_visible()
+    assert page.evaluate(middle) == [False] * 4
+    page.get_by_role("combobox", name="Alter the picture").select_option("anonymize")
+    expect(page.get_by_label("Style")).to_be_visible()
+    page.evaluate("""async () => { for (const _ of [1, 2]) await new Promise(
+        (done) => document.addEventListener("frame", done, {once: true})); }""")
+    assert page.evaluate(middle) == [True, True, True, False]
+    assert np.isnan(page.evaluate(MARKS)[0])

@@ -27,7 +27,8 @@ class Upright:
         width = round(picture.width * max(self._aspect, 1))
         height = round(picture.height / min(self._aspect, 1))
         check_size(self._name, width, height)
-        image = self._reformatter.reformat(picture, width, height, "rgb24", threads=1).to_ndarray()
+        rgb = self._reformatter.reformat(picture, width, height, "rgb24", threads=1)
+        image: np.ndarray = rgb.to_ndarray()
         self._orientation = transposed, flip = self._orientation or _orientation(picture)
         if transposed:
             image = cv2.transpose(image)

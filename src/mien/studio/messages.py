@@ -53,10 +53,12 @@ def read_command(message: str) -> tuple[str, str]:
     raise SettingsError("the page sent a damaged command")
 
 
-def answer(faces: Faces, hold: dict[str, Any] | None, picture: np.ndarray | None) -> bytes:
+def answer(
+    faces: Faces, hold: dict[str, Any] | None, picture: np.ndarray | None, marks: bool = True
+) -> bytes:
     """What the page needs to draw a frame."""
     report = {"size": faces.size, "faces": [_face(face, faces) for face in faces], "hold": hold}
-    text = json.dumps(report, separators=(",", ":")).encode()
+    text = json.dumps(report | {"marks": marks}, separators=(",", ":")).encode()
     return struct.pack("<I", len(text)) + text + (b"" if picture is None else _jpeg(picture))
 
 

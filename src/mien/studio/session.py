@@ -108,6 +108,10 @@ class Session:
     def use(self, faces: Faces) -> None:
         """Each frame's faces come here."""
 
+    def altered(self, image: np.ndarray, faces: Faces) -> np.ndarray | None:
+        """The picture to show in place of a frame, if there is one."""
+        return None
+
     def end_of_source(self) -> None:
         """The camera, the photo or the clip has given its last frame."""
 
@@ -149,6 +153,8 @@ class Session:
                 hold = self.holds.popleft()
                 self.tell(hold.finish(hold.samples))
         progress = self.holds[0].progress() if self.holds else None
+        if (altered := self.altered(image, faces)) is not None:
+            return messages.answer(faces, progress, altered, marks=False)
         return messages.answer(faces, progress, image if send_picture else None)
 
     def _taken_replies(self) -> list[Reply]:

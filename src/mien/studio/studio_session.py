@@ -1,4 +1,4 @@
-"""The main page's jobs: teach, enrol, record, and send OSC."""
+"""The main page's jobs: teach, enrol, record, and send OSC, and alter the picture."""
 
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,8 @@ from mien.studio.session import Session
 from mien.workflows.guests import Guests
 from mien.workflows.holds import Hold
 from mien.workflows.lessons import REST, Lessons
+from mien.workflows.live_effects import LiveEffects
+from mien.workflows.material import mesh_analyzer
 from mien.workflows.recorder import Recorder
 
 _TEACHING = 20, 0.09  # Samples, and the seconds between them.
@@ -40,6 +42,7 @@ class StudioSession(Session):
         self._given = list(self.analyzer.settings.classifiers or ())
         self.lessons = Lessons(folder, set(self.analyzer.fields), **settings)
         self.recorder = Recorder(folder)
+        self.effects = LiveEffects(mesh_analyzer(settings))
         for path in self.recorder.rescue():
             self.tell(f"A recording that was cut short is saved as {path}")
         self._osc: OscSink | None = None
@@ -54,10 +57,12 @@ class StudioSession(Session):
             "stop recording": lambda _: self.end_of_source(),
             "osc": self._start_osc,
             "stop osc": lambda _: self._stop_osc(),
+            "effect": lambda text: self.effects.choose(*text.partition(" ")[::2]),
+            "take face": lambda _: self._take_face(),
         }
 
     def state(self) -> dict[str, Any]:
-        lessons, recorder = self.lessons, self.recorder
+        lessons, recorder, effects = self.lessons, self.recorder, self.effects
         return super().state() | {
             "teaching": {
                 "gestures": lessons.gestures,
@@ -77,6 +82,8 @@ class StudioSession(Session):
                 "tables": [(path.name, *extent) for path, extent in recorder.finished.items()],
             },
             "osc": self._osc and str(self._osc.address),
+            "effect": {name: getattr(effects, name) for name in ("kind", "face", "gain", "style")}
+            | {"taken": effects.taken is not None, "neutral": effects.neutral is not None},
         }
 
     def downloads(self) -> list[Path]:
@@ -91,12 +98,16 @@ class StudioSession(Session):
         if self._osc:
             self._osc.write(faces)
 
+    def altered(self, image: np.ndarray, faces: Faces) -> np.ndarray | None:
+        return None if self.effects.kind == "none" else self.effects(image, faces)
+
     def end_of_source(self) -> None:
         if path := self.recorder.stop():
             self.tell(f"The recording is saved as {path}")
 
     def start_afresh(self) -> None:
         super().start_afresh()
+        self.effects.restart()
         if self._osc:  # Closing tells the receiver that the faces have gone.
             self._start_osc(self._osc_address)
 
@@ -164,8 +175,18 @@ class StudioSession(Session):
             return f"Enrolled {name}."
 
         hold = Hold(name, "Look at the camera.", *_ENROLLING, self.guests.checked, finish, "Enrol")
+        self._hold_or_take(hold)
+
+    def _take_face(self) -> None:
+        def finish(images: list[np.ndarray]) -> str:
+            return self.effects.take(images[0])
+
+        self._hold_or_take(Hold("Resting face", "Look at the camera.", 1, 0, np.copy, finish))
+
+    def _hold_or_take(self, hold: Hold) -> None:
+        """A photo needs no countdown."""
         if self.playback and self.playback.is_still:
-            self.tell(finish([self.playback.next().image]))
+            self.tell(hold.finish([self.playback.next().image]))
         else:
             self.ask_for(hold)
 

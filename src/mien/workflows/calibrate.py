@@ -33,7 +33,7 @@ def calibrate(
     """
     if settings.get("calibration") is not None:
         raise SettingsError("a calibration is made from the face as it is, not from another one")
-    has_eyes = Settings(**settings | {"measure": None}).has_irises
+    has_eyes = Settings(**settings).has_irises
     measures = "pose,expression,action_units" + ",eyes,blendshapes" * has_eyes
     analyzer = Analyzer(**settings | UNRECOGNISED | {"measure": measures})
     fields = [field for field in _FIELDS if field.name in analyzer.fields]

@@ -28,7 +28,7 @@ document.addEventListener("frame", ({ detail: frame }) => {
   const [width, height] = frame.size;
   const scale = Math.min(room.width / width, room.height / height) * devicePixelRatio;
   resize(pen.canvas, Math.round(width * scale), Math.round(height * scale));
-  drawFaces(pen, frame, { ...hello, flipped, pixelRatio: devicePixelRatio });
+  drawFaces(pen, frame.marks ? frame : { ...frame, faces: [] }, { ...hello, flipped, pixelRatio: devicePixelRatio });
   if (!byId("curtain").hidden) byId("curtain").hidden = true;
 });
 

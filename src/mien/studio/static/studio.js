@@ -1,6 +1,7 @@
 // The main page.
 
 import { byId } from "./dom.js";
+import "./effects.js";
 import "./osc.js";
 import "./people.js";
 import { showReadings } from "./readings.js";
@@ -15,7 +16,7 @@ function show(faces) {
 /** These do nothing without a picture. */
 function setShowing(showing) {
   for (const id of ["teach", "enrol"]) byId(id).elements[1].disabled = !showing;
-  byId("record").disabled = !showing;
+  byId("record").disabled = byId("take").disabled = !showing;
 }
 
 document.addEventListener("frame", ({ detail }) => {
