@@ -115,3 +115,9 @@ def test_a_change_of_frame_size_changes_no_id(follow):
     results = follow([small] * 3 + [large] * 3)
     assert ids(results) == [[0]] * 6
     assert centre(results[3][0]) == pytest.approx(np.multiply(centre(results[2][0]), 2), abs=3)
+
+
+@pytest.mark.parametrize("arrival", [3, 5, 12])
+def test_someone_who_enters_an_empty_view_is_found_at_once(follow, arrival):
+    images = [scene()] * arrival + [scene(("collins", 320, 180, 300))]
+    assert ids(follow(images))[-2:] == [[], [0]]

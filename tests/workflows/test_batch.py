@@ -1,14 +1,17 @@
 import shutil
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import mien
 from mien.core.errors import OutputError
-from mien.media.photo import write_photo
+from mien.media.photo import read_photo, write_photo
 from mien.outputs.parts import parts_folder
 from mien.workflows.batch.job import BatchJob, Observer
 from mien.workflows.samples import portrait
+from tests.scenes import scene
 
 
 @pytest.fixture
@@ -121,6 +124,31 @@ def test_a_table_that_mien_did_not_write_is_left_alone(analyzer, folder):
     assert (folder / "c.csv").read_text() == "gaze"
 
 
+@pytest.mark.parametrize("format", ["csv", "parquet"])
+def test_the_table_of_another_input_with_that_name_is_left_alone(tmp_path, analyzer, format):
+    def run(study, person):
+        inputs = [tmp_path / study / person]
+        return BatchJob(analyzer).run(inputs, f"{tmp_path / study}/out/", format=format)
+
+    for person in ("collins", "hopper"):
+        write_photo(tmp_path / "study" / person / "a.png", portrait(person))
+    run("study", "collins")
+    table = tmp_path / "study" / "out" / f"a.{format}"
+    before = table.read_bytes()
+    with pytest.raises(OutputError, match=r"another input, \.\./collins/a\.png"):
+        run("study", "hopper")
+    assert table.read_bytes() == before
+    (tmp_path / "study").rename(tmp_path / "moved")
+    assert run("moved", "collins").files == 1
+
+
+def test_names_last_as_a_study_grows(tmp_path, analyzer):
+    for day in ("day1", "day2"):
+        write_photo(tmp_path / "study" / day / "a.png", portrait("collins"))
+        BatchJob(analyzer).run([tmp_path / "study"], f"{tmp_path}/out/", tmp_path / "out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["day1", "day2"]
+
+
 def test_marked_copies_go_on_too_unless_one_is_gone(tmp_path, analyzer, folder):
     arguments = [folder], tmp_path / "t.csv", tmp_path / "marked"
     with pytest.raises(KeyboardInterrupt):
@@ -139,3 +167,22 @@ def test_after_a_long_run_only_the_bad_inputs_are_done_again(
     write_photo(folder / "b.png", portrait("hopper"))
     summary = BatchJob(analyzer).run([folder], tmp_path / "t.csv")
     assert (summary.reused, summary.rows, summary.parts_kept_in) == (2, 52, None)
+
+
+def test_a_photo_has_the_same_numbers_alone_and_among_others(tmp_path):
+    """The same person is in the same place each time, so a memory of the last would show."""
+    taught = Path(__file__).parents[1] / "learning" / "format1.mien"
+    analyzer = mien.Analyzer(classifiers=[taught], landmarks=68)
+    for number in range(20):
+        people = [("collins", 150, 120, 200 + number, number), ("hopper", 380, 120, 200)]
+        write_photo(tmp_path / f"in/{number}.png", scene(*people[: number % 3], size=(500, 240)))
+    BatchJob(analyzer).run([tmp_path / "in"], tmp_path / "all.parquet")
+    together = pd.read_parquet(tmp_path / "all.parquet")
+    for number in (1, 2, 3, 17, 19):
+        path = str(tmp_path / f"in/{number}.png")
+        alone, rows = analyzer.process(read_photo(path)), together[together.source == path]
+        assert len(rows) == max(len(alone), 1)
+        for field in alone.fields.values():
+            if field.columns and alone:
+                expected = field.by_column(alone.values[field.name]).T
+                assert np.array_equal(rows[list(field.columns)], expected, equal_nan=True)

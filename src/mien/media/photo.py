@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF", "JPEG2000")
 _DESCRIPTION_TAG = 0x010E
 _ORIENTATION_TAG = 0x0112
+_STRIP_PIXELS = 2**16
 _EXIF_TURNS = {
     2: "FLIP_LEFT_RIGHT",
     3: "ROTATE_180",
@@ -141,4 +142,10 @@ def _upright_rgb(photo: "Image") -> np.ndarray:
         return as_rgb(np.minimum(grey * (255 / white) + 0.5, 255).astype(np.uint8))
     if photo.mode == "P":
         return as_rgb(np.asarray(photo.convert("RGBA")))
-    return np.array(photo if photo.mode == "RGB" else photo.convert("RGB"))
+    # Pillow hands pixels over by way of three copies. In strips, those stay in the cache.
+    (width, height), rows = photo.size, max(_STRIP_PIXELS // photo.width, 1)
+    image = np.empty((height, width, 3), np.uint8)
+    for top in range(0, height, rows):
+        strip = photo.crop((0, top, width, min(top + rows, height)))
+        image[top : top + rows] = np.asarray(strip if strip.mode == "RGB" else strip.convert("RGB"))
+    return image

@@ -18,7 +18,7 @@ from mien.outputs.rows import number_array
 UNITS = (1, 2, 4, 5, 6, 7, 9, 10, 12, 14, 15, 17, 20, 23, 25, 26)  # Those that both tools have.
 TOP_INTENSITY = 5.0
 
-_FRAME_SIZE = Field.of("frame_size", "The picture's, in pixels.", "frame_width", "frame_height")
+FRAME_SIZE = Field.of("frame_size", "The picture's, in pixels.", "frame_width", "frame_height")
 _EYE_POINTS = slice(36, 48)
 _SHUT = 0.6
 
@@ -27,14 +27,14 @@ Columns = dict[str, np.ndarray]
 
 def with_frame_size(faces: Faces) -> Faces:
     """The same faces with one more field, which `converted` needs in the rows."""
-    values = {**faces.values, _FRAME_SIZE.name: np.tile(faces.size, (len(faces), 1))}
-    return replace(faces, fields={**faces.fields, _FRAME_SIZE.name: _FRAME_SIZE}, values=values)
+    values = {**faces.values, FRAME_SIZE.name: np.tile(faces.size, (len(faces), 1))}
+    return replace(faces, fields={**faces.fields, FRAME_SIZE.name: FRAME_SIZE}, values=values)
 
 
 def schema_for(schema: pa.Schema) -> pa.Schema:
     """The header that rows of this schema get."""
     return _converted(
-        {name: np.zeros(0) for name in (*schema.names, *_FRAME_SIZE.columns)}, None
+        {name: np.zeros(0) for name in (*schema.names, *FRAME_SIZE.columns)}, None
     ).schema
 
 
@@ -46,7 +46,7 @@ def converted(rows: pa.RecordBatch, fov: float | None) -> pa.RecordBatch:
 
 def _converted(own: Columns, fov: float | None) -> pa.RecordBatch:
     success = np.isfinite(own["yaw"])
-    sizes = _stacked(own, *_FRAME_SIZE.columns)
+    sizes = _stacked(own, *FRAME_SIZE.columns)
     points, in_space = _landmarks(own, sizes, fov)
     turn = turns_towards(in_space[:, _EYE_POINTS].mean(axis=1))
     rotation = turn @ from_angles(_stacked(own, "yaw", "pitch", "roll"))

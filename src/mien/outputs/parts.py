@@ -14,8 +14,6 @@ from filelock import FileLock, Timeout
 
 from mien.core.atomic import writing
 from mien.core.errors import OutputError
-from mien.core.faces import Faces
-from mien.outputs.rows import RowSink, table_schema
 
 _END_MARK = b"\xff" * 4 + bytes(4)
 
@@ -77,7 +75,7 @@ class PartWriter:
         self._path = path
         self._draft = path.with_suffix(f".{secrets.token_hex(4)}.unfinished.arrows")
         self._open = ExitStack()
-        self._rows: RowSink | None = None
+        self._stream: Any = None
 
     def __enter__(self) -> Self:
         return self
@@ -88,22 +86,20 @@ class PartWriter:
                 self._open.close()
             self._draft.unlink(missing_ok=True)  # On a full disk, the room is needed.
 
-    def write(self, faces: Faces) -> None:
-        """Add one frame."""
+    def write(self, rows: pa.RecordBatch) -> None:
+        """Add rows."""
         with writing(self._path):
-            if self._rows is None:
+            if self._stream is None:
                 file = self._open.enter_context(self._draft.open("wb"))
-                schema = table_schema(faces.fields)
-                stream = self._open.enter_context(pa.ipc.new_stream(file, schema))
-                self._rows = self._open.enter_context(RowSink(faces.fields, stream.write_batch))
-            self._rows.write(faces)
+                self._stream = self._open.enter_context(pa.ipc.new_stream(file, rows.schema))
+            self._stream.write_batch(rows)
 
     def finish(self, whole: bool, costly: bool) -> Path | None:
         """Where the rows are, if there are any. Only a `whole` part is ever reused."""
         with writing(self._path):
             self._open.close()
-            if self._rows is None or not whole:
-                return self._draft if self._rows else None
+            if self._stream is None or not whole:
+                return self._draft if self._stream else None
             if costly:  # A photo takes less time than this.
                 with self._draft.open("rb+") as file:
                     os.fsync(file.fileno())

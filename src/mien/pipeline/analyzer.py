@@ -46,6 +46,7 @@ class Analyzer:
 
     def __init__(self, **settings: Any) -> None:
         self.settings = Settings(**settings)
+        self._unsmoothed = replace(self.settings, smooth=False)
         path = self.settings.calibration
         self._calibration = None if path is None else Calibration.load(path)
         self._models = load_models(self.settings.classifiers or ())
@@ -74,7 +75,7 @@ class Analyzer:
         is a photo on its own.
         """
         if time is None:
-            return self._photo(self._facing(Frame(as_rgb(image))))
+            return self.photos([Frame(as_rgb(image))])[0][1]
         if not (math.isfinite(time) and time >= self._time):
             raise SettingsError(
                 f"time must be a number that never falls, but {time} follows {self._time}; "
@@ -101,10 +102,17 @@ class Analyzer:
             source = Live(source) if is_live else open_media(source)  # type: ignore[arg-type]
         if isinstance(source, Live):
             return self._live(source.frames(*span))
-        frames = map(self._facing, source.frames(*span))
         if isinstance(source, Photo):
-            return ((frame, self._photo(frame)) for frame in frames)
-        return self._new_follower().through(frames)
+            return (self.photos([frame])[0] for frame in source.frames())
+        return self._new_follower().through(map(self._facing, source.frames(*span)))
+
+    def photos(self, frames: Sequence[Frame]) -> list[tuple[Frame, Faces]]:
+        """Unrelated pictures, each with the faces that it has alone, in less time together."""
+        if len(frames) > 1 and (self._calibration or self._recognition):  # Both have a memory.
+            return [self.photos([frame])[0] for frame in frames]
+        frames, cropped = list(map(self._facing, frames)), self.settings.cropped
+        seen = [(frame, find_in_photo(self._finder, frame.image, cropped)) for frame in frames]
+        return list(zip(frames, self._new_measurer(smooth=False).measure(seen), strict=True))
 
     def inspect(self, image: np.ndarray, needs: Iterable[str]) -> Batch:
         """A photo's fitted faces, as a stage with these needs gets them. Threads may call it."""
@@ -138,24 +146,27 @@ class Analyzer:
         return replace(frame, image=cv2.flip(frame.image, 1)) if self.settings.mirror else frame
 
     def _shown_fields(self) -> dict[str, Field]:
-        return self._plan()[1] | (self._recognition.fields if self._recognition else {})
+        return self._plan(self.settings)[1] | (
+            self._recognition.fields if self._recognition else {}
+        )
 
     def _new_follower(self) -> Follower:
         tracker = (CroppedTracker if self.settings.cropped else Tracker)(self._finder)
         return Follower(Lookout(self._finder.detector), tracker, self._new_measurer())
 
-    def _plan(self, also: Iterable[str] = ()) -> tuple[list[Stage], dict[str, Field]]:
-        taught = [Taught(model, self.settings.smooth) for model in self._models]
-        return plan(self.settings, self._calibration, taught, also)
+    def _plan(
+        self, settings: Settings, also: Iterable[str] = ()
+    ) -> tuple[list[Stage], dict[str, Field]]:
+        taught = [Taught(model, settings.smooth) for model in self._models]
+        return plan(settings, self._calibration, taught, also)
 
-    def _new_measurer(self, also: Iterable[str] = (), finish: Finish | None = None) -> Measurer:
+    def _new_measurer(
+        self, also: Iterable[str] = (), finish: Finish | None = None, smooth: bool = True
+    ) -> Measurer:
+        settings = self.settings if smooth else self._unsmoothed
         if self._recognition and finish is None:
             finish = self._recognition.recogniser()
-        return Measurer(self._finder.fitter, self.settings.smooth, *self._plan(also), finish)
-
-    def _photo(self, frame: Frame) -> Faces:
-        sightings = find_in_photo(self._finder, frame.image, self.settings.cropped)
-        return self._new_measurer().measure([(frame, sightings)])[0]
+        return Measurer(self._finder.fitter, settings.smooth, *self._plan(settings, also), finish)
 
     def _live(
         self, frames: Generator[Frame, None, None]

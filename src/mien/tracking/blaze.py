@@ -52,7 +52,7 @@ class Blaze:
 
     def glance(self, image: np.ndarray) -> list[Detection]:
         """Faces from a tenth of the picture's width, cheaply enough for every frame."""
-        return self._search(image, 128)
+        return _merge(*self._pyramid(image, 128, _CANDIDATE_SCORE, one_level=True))
 
     def look_near(self, image: np.ndarray, face: Square) -> list[Detection]:
         window = Square(face.x, face.y, face.side * 3.2)
@@ -75,7 +75,7 @@ class Blaze:
         return _merge(scores[scores > _CANDIDATE_SCORE], squares[scores > _CANDIDATE_SCORE])
 
     def _pyramid(
-        self, image: np.ndarray, longer_side: float, least_score: float
+        self, image: np.ndarray, longer_side: float, least_score: float, one_level: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
         height, width = image.shape[:2]
         scale = longer_side / max(height, width)
@@ -86,7 +86,7 @@ class Blaze:
             level = resize(level, *size)
             padded, corner = _pad(level)
             scores, squares = self._run(padded, least_score)
-            last = min(size) <= _LARGEST_FACE * 0.8
+            last = one_level or min(size) <= _LARGEST_FACE * 0.8
             keep = last | (squares[:, 2] <= _LARGEST_FACE)
             squares[:, :2] -= corner
             squares[:, :3] *= (width / size[0], height / size[1], 1 / scale)

@@ -13,6 +13,7 @@ from mien.tracking.roles import MARGIN
 _LOOK_SIDE = 6
 _CUT = 0.13
 _ALL_OVER = 0.03
+_STIR = 4  # Grey levels.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -42,6 +43,21 @@ def _look_of(image: np.ndarray, sighting: Sighting) -> np.ndarray:
 def scene_of(image: np.ndarray) -> np.ndarray:
     """The colours of a whole frame, as coarse as a look."""
     return _evenly_lit(cv2.resize(image, (16, 12), interpolation=cv2.INTER_NEAREST))
+
+
+class Stillness:
+    """Tells whether anything the size of a large face has changed since it last said so."""
+
+    def __init__(self) -> None:
+        self._cells: np.ndarray | None = None
+
+    def is_broken_by(self, image: np.ndarray) -> bool:
+        """Take the next picture. Each cell is a mean of many samples, so noise is no change."""
+        cells = cv2.resize(cv2.resize(image, (96, 96)), (24, 24), interpolation=cv2.INTER_AREA)
+        if self._cells is not None and cv2.norm(cells, self._cells, cv2.NORM_INF) <= _STIR:
+            return False
+        self._cells = cells
+        return True
 
 
 def is_cut(scene: np.ndarray, next_scene: np.ndarray) -> bool:

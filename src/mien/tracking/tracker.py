@@ -9,7 +9,7 @@ from mien.core.frame import Frame
 from mien.geometry.crops import Square
 from mien.tracking.finder import Finder, Sighting, coincide, distinct, separation
 from mien.tracking.lookout import Report
-from mien.tracking.looks import Seen, with_looks
+from mien.tracking.looks import Seen, Stillness, with_looks
 from mien.tracking.roles import Detection
 from mien.tracking.track import MEMORY_SECONDS, Track
 
@@ -43,6 +43,7 @@ class Tracker:
         self._tracks: list[Track] = []
         self._ids = itertools.count()
         self._size = (0, 0)
+        self._empty_view = Stillness()
 
     def step(self, frame: Frame, report: Report) -> Sightings:
         """The frame's faces, by id."""
@@ -66,6 +67,8 @@ class Tracker:
         if newcomers:
             owners = self._pair([*owners.values(), *newcomers], frame.time)
         self._update(owners, frame.time)
+        if owners or newcomers:
+            self._empty_view = Stillness()
         for newcomer in sorted(newcomers, key=lambda seen: seen.sighting.square.x):
             if newcomer not in owners.values() and not any(
                 track.explains(newcomer, frame.time) for track in self._tracks
@@ -104,8 +107,10 @@ class Tracker:
             candidates = finder.detector.search_frame(image)
         elif report.search:
             candidates = report.search.result()
+        elif known or not self._empty_view.is_broken_by(image):
+            return []
         else:
-            return [] if known else finder.confirm(image, finder.detector.glance(image))
+            return finder.confirm(image, finder.detector.glance(image))
         found = finder.confirm(image, candidates, known)
         return found if found or known else finder.portrait(image, candidates)
 

@@ -25,7 +25,7 @@ CLOSING_IN = (Search(0, 7), Search(1, 9), *FOLLOWING)
 
 _CROP_SIZE, _TEMPLATE_RIM = 48, 13
 _GOOD_MATCH = 0.5
-_SURE = 4.0  # A logit.
+_SURE = 2.0  # A logit. Faces reach about 7, and other things seldom 0.
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,8 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import CancelledError
 
 from mien.core.errors import MienError, first_line
-from mien.workflows.batch.task import Orders, Outcome, Task, bundled, crashed, work
+from mien.workflows.batch.task import Orders, Outcome, Task, bundled, crashed
+from mien.workflows.batch.worker import work
 
 _CONNECT_SECONDS = 10
 _BUNDLE_SECONDS = 2.0

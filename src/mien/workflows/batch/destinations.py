@@ -1,5 +1,6 @@
 """Decide where each input's table and marked-up copy go, and keep both off other files."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -12,7 +13,9 @@ from mien.media.inputs import MARKED, Photo
 from mien.media.photo import WRITABLE_PHOTOS
 from mien.media.video import Video
 from mien.media.video_writer import WRITABLE_VIDEOS
-from mien.outputs.tables import is_own_table
+from mien.outputs.tables import METADATA_KEY, is_own_table, metadata_path
+
+INPUT_KEY = "input"  # In the record of an input's own table.
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Marked:
         return self.photo.is_file() or self.video.is_file()
 
 
-def marked_copies(render: Path, sources: Sequence[str]) -> list[Marked]:
+def marked_copies(render: Path, sources: Sequence[str], top: Path) -> list[Marked]:
     """`render` names one file, for one input, or else a folder that mirrors the inputs' tree."""
     suffixes, guard = (*WRITABLE_PHOTOS, *WRITABLE_VIDEOS), InputGuard(sources)
     if render.suffix and not render.is_dir():
@@ -54,17 +57,17 @@ def marked_copies(render: Path, sources: Sequence[str]) -> list[Marked]:
         raise OutputError(render, "is a file, not a folder")
     else:
         # The input's own suffix stays in the name, so that a.png and a.jpg do not meet.
-        stems = (f"{render.absolute() / name}{MARKED}" for name in _below_top(sources))
+        stems = (f"{render.absolute() / name}{MARKED}" for name in _below(top, sources))
         copies = [Marked(Path(f"{stem}.jpg"), Path(f"{stem}.mp4")) for stem in stems]
     guard.check(*(path for copy in copies for path in (copy.photo, copy.video)))
     return copies
 
 
-def table_for_each(folder: Path, sources: Sequence[str], suffix: str) -> list[Path]:
+def table_for_each(folder: Path, sources: Sequence[str], top: Path, suffix: str) -> list[Path]:
     """`day1/a.mov` gets `day1/a.csv`, or `day1/a.mov.csv` if another input would get that too."""
     if folder.is_file():
         raise OutputError(folder, "is a file, not a folder")
-    names = _below_top(sources)
+    names = _below(top, sources)
     uses = Counter(str(one).casefold() for name in names for one in {name, name.with_suffix("")})
     tables = [
         folder
@@ -72,14 +75,45 @@ def table_for_each(folder: Path, sources: Sequence[str], suffix: str) -> list[Pa
         for name in names
     ]
     # The user did not type these names, and a.csv beside a.mov may well be an eye tracker's.
-    for table in tables:
-        if table.exists() and not is_own_table(table):
+    for table, source in zip(tables, sources, strict=True):
+        if not table.exists():
+            continue
+        if not is_own_table(table):
             raise OutputError(table, "was not written by mien, and would be overwritten")
+        if (other := _recorded_input(table)) not in (None, seen_from(table, source)):
+            cause = f"is the table of another input, {other}; name another folder, or delete it"
+            raise OutputError(table, cause)
     return tables
 
 
-def _below_top(sources: Sequence[str]) -> list[Path]:
-    """Each path, from the deepest folder that holds them all."""
-    paths = [Path(os.path.abspath(source)) for source in sources]  # noqa: PTH100 - links stay
-    top = os.path.commonpath([path.parent for path in paths] or [Path()])
-    return [path.relative_to(top) for path in paths]
+def seen_from(table: Path, source: str) -> str:
+    """The way from a table to its input, which stays the same if both are moved together."""
+    path = Path(source).parent.resolve() / Path(source).name
+    folder = table.parent.resolve()
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+
+
+def _recorded_input(table: Path) -> str | None:
+    """None if the record names no input, as for a table that the user named."""
+    try:
+        if table.suffix == ".parquet":
+            import pyarrow.parquet as pq
+
+            return json.loads(pq.read_schema(table).metadata[METADATA_KEY.encode()])[INPUT_KEY]
+        return json.loads(metadata_path(table).read_bytes())[INPUT_KEY]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def top_folder(inputs: Sequence[str | os.PathLike[str]]) -> Path:
+    """The deepest folder that holds all that the user named, so names last as a study grows."""
+    folders = [path if path.is_dir() else path.parent for path in map(_absolute, inputs)]
+    return Path(os.path.commonpath(folders or [Path()]))
+
+
+def _below(top: Path, sources: Sequence[str]) -> list[Path]:
+    return [_absolute(source).relative_to(top) for source in sources]
+
+
+def _absolute(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 - links stay

@@ -19,10 +19,17 @@ from mien.outputs.rows import table_schema
 from mien.outputs.tables import check_table_path, write_table
 from mien.pipeline.analyzer import Analyzer
 from mien.workflows.batch.cluster import on_cluster
-from mien.workflows.batch.destinations import Marked, marked_copies
+from mien.workflows.batch.destinations import (
+    INPUT_KEY,
+    Marked,
+    marked_copies,
+    seen_from,
+    top_folder,
+)
 from mien.workflows.batch.layout import Layout
 from mien.workflows.batch.local import Show, in_workers, usual_workers
-from mien.workflows.batch.task import Orders, Outcome, Task, do_task
+from mien.workflows.batch.measuring import Measuring
+from mien.workflows.batch.task import Orders, Outcome, Task
 
 MOST_WORKERS = 256
 # After a longer run with bad inputs, its parts are kept, so that mending those costs little.
@@ -85,18 +92,19 @@ class BatchJob:
         """Write the tables, and if they are named, marked-up copies and the table of events."""
         began, layout = time.monotonic(), Layout(output, format)
         summary = self._summary = Summary()
-        sources = find_inputs(inputs, self._report)
-        tables, settings = layout.tables(sources), self.analyzer.settings
+        named = list(inputs)
+        sources, top = find_inputs(named, self._report), top_folder(named)
+        tables, settings = layout.tables(sources, top), self.analyzer.settings
         _check_events(events, [layout.path, *tables.values()])
         InputGuard([*settings.files, *sources]).check(layout.path, *tables.values(), events)
         InputGuard(settings.files).check(render)
-        copies = marked_copies(render, sources) if render else [None] * len(sources)
+        copies = marked_copies(render, sources, top) if render else [None] * len(sources)
         orders = Orders(settings.anywhere(), self.analyzer.describe(), self._span, layout.openface)
         recipe = orders.described | {"start": self.start, "end": self.end}
 
-        def write(table: Path, paths: list[Path], problems: list[FileError]) -> None:
+        def write(table: Path, paths: list[Path], record: dict[str, Any]) -> None:
             rows = (batch for path in paths for batch in self._counted(path))
-            layout.write(table, table_schema(self.analyzer.fields), rows, _record(recipe, problems))
+            layout.write(table, table_schema(self.analyzer.fields), rows, record)
 
         with parts_folder(layout.anchor) as folder:
             parts, found = Parts(folder, recipe | {"openface": layout.openface}), {}
@@ -106,11 +114,13 @@ class BatchJob:
                     self._report(*outcome.problems)
                     found[outcome.task] = outcome.part
                     if layout.each and outcome.part:
-                        write(tables[outcome.task.source], [outcome.part], outcome.problems)
+                        table = tables[outcome.task.source]
+                        own = recipe | {INPUT_KEY: seen_from(table, outcome.task.source)}
+                        write(table, [outcome.part], _record(own, outcome.problems))
             if not (paths := [path for task in tasks if (path := found[task])]):
                 return summary
             if not layout.each:
-                write(layout.path, paths, summary.problems)
+                write(layout.path, paths, _record(recipe, summary.problems))
             if events:
                 rows = event_table(batch for path in paths for batch in read_part(path))
                 write_table(
@@ -157,9 +167,8 @@ class BatchJob:
         workers = min(self.workers or usual_workers(tasks), len(tasks))
         if workers > 1:
             return in_workers(orders, tasks, workers, show)
-        return (
-            do_task(self.analyzer, orders, task, lambda share: show({task: share}))  # noqa: B023
-            for task in tasks
+        return Measuring(self.analyzer, orders).outcomes(
+            tasks, lambda one, share: show({one: share})
         )
 
     def _counted(self, part: Path) -> Iterator[pa.RecordBatch]:

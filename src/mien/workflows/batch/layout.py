@@ -41,7 +41,7 @@ class Layout:
         """The name after which the folder of parts is called."""
         return self.path / "mien" if self.each else self.path
 
-    def tables(self, sources: Sequence[str]) -> dict[str, Path]:
+    def tables(self, sources: Sequence[str], top: Path) -> dict[str, Path]:
         """Each source's own table; none if they share one."""
         if self.openface and not self.each and len(sources) > 1:
             cause = (
@@ -50,7 +50,8 @@ class Layout:
             raise OutputError(self.path, cause)
         if not self.each:
             return {}
-        return dict(zip(sources, table_for_each(self.path, sources, self._suffix), strict=True))
+        tables = table_for_each(self.path, sources, top, self._suffix)
+        return dict(zip(sources, tables, strict=True))
 
     def write(
         self, path: Path, schema: pa.Schema, rows: Iterable[pa.RecordBatch], record: dict[str, Any]

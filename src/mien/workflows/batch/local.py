@@ -11,7 +11,8 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from mien.core.helpers import cores
-from mien.workflows.batch.task import Orders, Outcome, Task, bundled, crashed, work
+from mien.workflows.batch.task import Orders, Outcome, Task, bundled, crashed
+from mien.workflows.batch.worker import work
 
 Show = Callable[[dict[Task, float]], None]  # Hears how far each running task has come.
 
@@ -108,4 +109,4 @@ def _prepare(done: Any, lifeline: Connection) -> None:
 
 
 def _work(orders: Orders, bundle: list[Task], share: int) -> list[Outcome]:
-    return work(orders, bundle, share, lambda done: setattr(_done, "value", done))
+    return work(orders, bundle, share, lambda _, done: setattr(_done, "value", done))
