@@ -14,7 +14,7 @@ import numpy as np
 import mien
 from benchmarks.harness import SCRATCH, Peer, command_line
 from mien.core.schemes import SCHEMES
-from mien.effects.anonymize import STYLES, Anonymizer, hide, places_in_photo
+from mien.effects.anonymize import STYLES, Anonymizer, hide, places_in_photo, possible_faces
 from mien.effects.bare_mesh import bare_shapes, read_moves
 from mien.effects.covers import FILL
 from mien.identity.aligning import aligned_face, identity_window
@@ -49,7 +49,10 @@ def london(data: Path, peer: Peer) -> None:
         keys += zip(split.labels.label, split.labels.person, strict=True)
         for image in split.images():
             faces = analyzer.process(image)
-            places, window = places_in_photo(image, faces), identity_window(faces.mesh[0])
+            places, window = (
+                places_in_photo(possible_faces(image, faces)),
+                identity_window(faces.mesh[0]),
+            )
             meshes.append(faces.mesh[0])
             for name, found in units.items():
                 shown = image if name == "original" else hide(image, places, name, faces)
@@ -123,7 +126,9 @@ def photos(data: Path, peer: Peer) -> None:
 
     def judge(name: str, image: np.ndarray, points: np.ndarray) -> None:
         faces = analyzer.process(image)
-        hidden = covered(hide(np.zeros_like(image), places_in_photo(image, faces), "fill", None))
+        hidden = covered(
+            hide(np.zeros_like(image), places_in_photo(possible_faces(image, faces)), "fill", None)
+        )
         x, y = points[((points >= 0) & (points < image.shape[1::-1])).all(axis=1)].astype(int).T
         results.setdefault(name, []).append((hidden[y, x].all(), len(faces) > 0))
 
@@ -139,7 +144,7 @@ def photos(data: Path, peer: Peer) -> None:
     poses = Dataset(data, "pointing04", "validation")
     side_on = (poses.labels.yaw.abs() >= 75) | (poses.labels.pitch.abs() >= 60)
     images = [image for image, wanted in zip(poses.images(), side_on, strict=True) if wanted]
-    found = [places_in_photo(image, analyzer.process(image)) for image in images]
+    found = [places_in_photo(possible_faces(image, analyzer.process(image))) for image in images]
     heads = sum(any(place.side > len(images[0]) / 5 for place in places) for places in found)
     print(f"pointing04, from 75 degrees of yaw or 60 of pitch: {heads} of {len(images)} covered")
 
@@ -165,9 +170,9 @@ def clips(data: Path, peer: Peer) -> None:
             tiles.append(cv2.putText(tile, str(frame.index), (2, 104), 0, 0.4, (255, 255, 0)))
         write_sheets(tiles, source.stem)
         print(
-            f"{source.name}: covers in {done.frames_with_face} of {done.frames} frames, over "
-            f"{np.mean(shares):.0%} of the picture, at {rate:.1f} frames a second; frames with a "
-            f"face left, by the analyzer {left[0]} and by Haar {left[1]}"
+            f"{source.name}{' (doubtful)' * done.doubtful}: covers in {done.frames_with_face} of "
+            f"{done.frames} frames, over {np.mean(shares):.0%} of the picture, at {rate:.1f} a "
+            f"second; frames with a face left, by the analyzer {left[0]} and by Haar {left[1]}"
         )
 
 

@@ -119,6 +119,12 @@ def test_a_lost_face_is_covered_where_it_was_and_where_it_may_have_gone():
     assert sorted(round(one.x) for one in places[6]) == [100, 130]
 
 
+def test_one_find_that_is_too_small_does_not_shrink_the_cover():
+    finds = [Detection(FACE._replace(side=side), 0.8) for side in (40, 40, 26, 40, 40)]
+    places = places_in_clip([Evidence(SIZE, [one], Step(0.04, STILL, False)) for one in finds])
+    assert places[2][0].side > 38
+
+
 def test_motion_is_measured_in_parts_of_the_frame():
     motion = Motion()
     motion.step_to(portrait("collins"), 1.0)

@@ -2,6 +2,7 @@ import io
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -39,6 +40,13 @@ def test_a_photo_loses_its_place_its_thumbnail_and_its_second_picture(tmp_path):
     assert SECRET.encode() not in copy and is_hidden(read_photo(done.output))
     with Image.open(done.output) as photo:
         assert dict(photo.getexif()) == {0x010E: NOTE}
+
+
+def test_a_copy_without_a_clear_face_is_called_doubtful(tmp_path):
+    write_photo(tmp_path / "clear.png", FACE)
+    write_photo(tmp_path / "faint.png", cv2.GaussianBlur(FACE, (0, 0), 3.5))
+    assert not anonymize(tmp_path / "clear.png", tmp_path / "b.png").doubtful
+    assert anonymize(tmp_path / "faint.png", tmp_path / "b.png").doubtful
 
 
 def add_extras(container, stream):

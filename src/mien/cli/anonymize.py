@@ -11,7 +11,7 @@ from mien.core.errors import FileError
 from mien.effects.anonymize import DEFAULT_STYLE, STYLES, style_named
 
 if TYPE_CHECKING:
-    from mien.workflows.altering import Altered
+    from mien.workflows.anonymizing import Anonymized
 
 
 def anonymize(
@@ -60,12 +60,15 @@ def anonymize(
         raise typer.Exit(1)
 
 
-def _account(done: "Altered", sound: bool) -> str:
+def _account(done: "Anonymized", sound: bool) -> str:
     from mien.media.photo import WRITABLE_PHOTOS
 
+    what = "no face was found for certain; covered doubtful spots"
     if done.output.suffix.lower() in WRITABLE_PHOTOS:
-        return f"covered {done.most_faces:,} possible face{'s' * (done.most_faces != 1)}."
-    covered = f"covered faces in {done.frames_with_face:,} of {done.frames:,} frames."
+        faces = f"covered {done.most_faces:,} possible face{'s' * (done.most_faces != 1)}"
+        return f"{what if done.doubtful else faces}."
+    what = what if done.doubtful else "covered faces"
+    covered = f"{what} in {done.frames_with_face:,} of {done.frames:,} frames."
     if done.has_sound:
         return f"{covered} The sound was kept, and a voice can identify; --no-sound drops it."
     return f"{covered} {'It has no sound' if sound else 'The sound was dropped'}."

@@ -5,9 +5,9 @@ import numpy as np
 from mien.core.errors import SettingsError
 from mien.core.faces import Faces
 from mien.effects.bare_mesh import draw_bare_meshes
-from mien.effects.carrying import SURE, Carrier, Evidence, Motion
+from mien.effects.carrying import Carrier, Evidence, Motion
 from mien.effects.covers import blurred, cover, filled, pixelated
-from mien.effects.sweep import Sweep
+from mien.effects.sweep import CLEAR, Sweep
 from mien.geometry.crops import Square, tilt_of
 from mien.tracking.finder import separation
 from mien.tracking.roles import Detection
@@ -34,14 +34,15 @@ def possible_faces(image: np.ndarray, faces: Faces) -> list[Detection]:
         tilt = float(np.nan_to_num(tilt_of(mesh[263] - mesh[33], mesh[17] - mesh[168])))
         side = (right - left + bottom - top) / 2
         known = Square((left + right) / 2, (top + bottom) / 2, side, tilt)
-        if not any(one.score >= SURE and separation(one.square, known) < 0.3 for one in found):
-            found.append(Detection(known, SURE))
+        if not any(one.score >= CLEAR and separation(one.square, known) < 0.3 for one in found):
+            found = [one for one in found if separation(one.square, known) >= 0.3]
+            found.append(Detection(known, CLEAR))
     return found
 
 
-def places_in_photo(image: np.ndarray, faces: Faces) -> list[Square]:
-    """Where faces may be in a picture that stands alone."""
-    return [one.square for one in possible_faces(image, faces) if one.score >= _ENOUGH_IN_A_PHOTO]
+def places_in_photo(found: list[Detection]) -> list[Square]:
+    """Which of the possible faces to cover in a picture that stands alone."""
+    return [one.square for one in found if one.score >= _ENOUGH_IN_A_PHOTO]
 
 
 def hide(image: np.ndarray, places: list[Square], style: str, faces: Faces | None) -> np.ndarray:
@@ -70,8 +71,7 @@ class Anonymizer:
         self.places = self._carrier.places(Evidence((image.shape[1], image.shape[0]), found, step))
         self.places += [
             square
-            for square, score in found
-            if _ENOUGH_IN_A_PHOTO <= score < SURE
-            and not any(separation(square, place) < 0.4 for place in self.places)
+            for square in places_in_photo(found)
+            if not any(separation(square, place) < 0.4 for place in self.places)
         ]
         return hide(image, self.places, self.style, faces)

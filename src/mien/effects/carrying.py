@@ -30,6 +30,7 @@ _HOLD_PER_SECOND_SEEN = 20.0  # For each unit of score above `_STRAY`.
 _STRAY = 0.45
 _HINTED_HOLDS = 4  # Weak signs alone keep a face covered for so many times as long.
 _GROWTH = 0.15  # Of a lost face's cover, reached after a second.
+_SECONDS_TO_HALVE = 1.5
 _SAME_FACE = 0.6
 _JITTER = 0.2
 _STEADYING = 0.3
@@ -183,7 +184,10 @@ def _meet(track: _Track, square: Square, score: float, seconds: float) -> None:
     track.unsure = 0.0
     track.hold = min(track.hold + _HOLD_PER_SECOND_SEEN * (score - _STRAY) * seconds, _MOST_HOLD)
     share = _STEADYING if _alike(track.moved, square) else 1.0
-    track.moved = track.stayed = _between(track.moved, square, share)
+    place = _between(track.moved, square, share)
+    # A profile is sometimes found much too small, so a cover grows at once but shrinks slowly.
+    side = max(place.side, track.moved.side * 0.5 ** (seconds / _SECONDS_TO_HALVE))
+    track.moved = track.stayed = place._replace(side=side)
 
 
 def _between(first: Square, second: Square, share: float) -> Square:

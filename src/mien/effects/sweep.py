@@ -19,6 +19,8 @@ from mien.tracking.roles import Detection
 
 HINT = 0.2
 """The least score that is reported."""
+CLEAR = 0.68
+"""A score that little but a face reaches."""
 
 _FINEST_SCALE = 0.6  # Brings a face of 20 pixels to 12.
 _LEAST_SIDE = 384  # A smaller picture is searched more finely, as that costs little.
@@ -29,7 +31,7 @@ _RIM = 12
 
 _MIRRORED_SIDES = (192, 96)
 _MIRRORED_RIM = 32
-_CUT_BONUS = 0.1  # Half a face cannot score as a whole one does.
+_CUT_BONUS = 0.15  # Half a face cannot score as a whole one does.
 
 # Few faces are turned, and three more views bring three times the false finds.
 _LEAST_TURNED = 0.45
@@ -37,7 +39,6 @@ _TURNED_DOUBT = 0.1
 
 _VIEW = 96
 _FACES_IN_VIEW = (42, 28, 60)
-_CLEAR = 0.68
 
 Cells = tuple[np.ndarray, np.ndarray]  # Scores (n,) and squares (n, 4).
 
@@ -62,7 +63,7 @@ class Sweep(Blaze):
         candidates.sort(key=lambda one: (one.mirrored, one.turned * _TURNED_DOUBT - one.score))
         found: list[Detection] = []
         for one in candidates:
-            clear = [face for face, score in found if score >= _CLEAR and echoes(face, one.square)]
+            clear = [face for face, score in found if score >= CLEAR and echoes(face, one.square)]
             if clear and (one.turned or any(_holds(face, one.square) for face in clear)):
                 continue
             score = self._score(image, one) - one.turned * _TURNED_DOUBT
@@ -71,7 +72,7 @@ class Sweep(Blaze):
         kept: list[Detection] = []
         for square, score in sorted(found, key=lambda one: -one.score):
             # A clear face may be another one, behind a smaller.
-            same = _holds if score >= _CLEAR else echoes
+            same = _holds if score >= CLEAR else echoes
             if not any(same(better.square, square) for better in kept):
                 kept.append(Detection(square, score))
         return kept

@@ -4,15 +4,17 @@ import os
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mien.core.atomic import InputGuard
 from mien.core.errors import InputError, OutputError
+from mien.core.faces import Faces
 from mien.core.frame import Frame
 from mien.core.helpers import cores
 from mien.effects.anonymize import DEFAULT_STYLE, hide, places_in_photo, possible_faces, style_named
 from mien.effects.carrying import Evidence, Motion, places_in_clip
+from mien.effects.sweep import CLEAR
 from mien.geometry.crops import Square
 from mien.media.inputs import Photo, find_inputs, open_media
 from mien.media.video import Video
@@ -29,6 +31,13 @@ _MOST_THREADS = 8
 Hidden = Generator[tuple[Frame, int], None, None]
 
 
+@dataclass
+class Anonymized(Altered):
+    """If `doubtful`, nothing that was covered was clearly a face."""
+
+    doubtful: bool = False
+
+
 def anonymize(
     source: str | os.PathLike[str],
     output: str | os.PathLike[str],
@@ -36,7 +45,7 @@ def anonymize(
     style: str = DEFAULT_STYLE,
     sound: bool = True,
     progress: Progress | None = None,
-) -> Altered:
+) -> Anonymized:
     """Cover every head, in the style `fill`, `blur`, `pixelate` or `mesh`.
 
     None of the source's metadata is kept. A clip keeps its sound, unless `sound` is false. If no
@@ -47,11 +56,14 @@ def anonymize(
     # It has no settings, as any other tracker or detector would find fewer faces.
     analyzer = Analyzer(measure=())
     if isinstance(media, Photo):
-        frames = _hidden_photo(media, analyzer, style)
+        ((frame, faces),) = analyzer.stream(media)
+        found = possible_faces(frame.image, faces)
+        frames = _hidden_photo(frame, faces, style, places_in_photo(found))
     else:
-        places = find_places(media, analyzer, lambda share: tell(share * _SEARCH_SHARE))
-        frames = _hidden_clip(media, analyzer, style, places)
-    return rewrite(
+        evidence = _search_clip(media, analyzer, lambda share: tell(share * _SEARCH_SHARE))
+        found = [one for seen in evidence for one in seen.found]
+        frames = _hidden_clip(media, analyzer, style, places_in_clip(evidence))
+    done = rewrite(
         media,
         Path(output),
         frames,
@@ -59,6 +71,7 @@ def anonymize(
         sound=sound,
         progress=lambda share: tell(1 - (1 - share) * (1 - _SEARCH_SHARE)),
     )
+    return Anonymized(**vars(done), doubtful=all(one.score < CLEAR for one in found))
 
 
 def copies_of_folder(
@@ -89,8 +102,8 @@ def copies_of_folder(
     return copies
 
 
-def find_places(video: Video, analyzer: Analyzer, progress: Progress) -> list[list[Square]]:
-    """Where faces may be in each frame that can be read. No pixels are kept."""
+def _search_clip(video: Video, analyzer: Analyzer, progress: Progress) -> list[Evidence]:
+    """The first pass, over each frame that can be read. No pixels are kept."""
     motion, evidence = Motion(), []
     threads = min(cores(), _MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool, closing(analyzer.stream(video)) as results:
@@ -105,13 +118,11 @@ def find_places(video: Video, analyzer: Analyzer, progress: Progress) -> list[li
                     progress(share_done(video, frame))
             except InputError:
                 pass  # The second pass meets the same damage, and reports it.
-    return places_in_clip(evidence)
+    return evidence
 
 
-def _hidden_photo(photo: Photo, analyzer: Analyzer, style: str) -> Hidden:
-    for frame, faces in analyzer.stream(photo):
-        places = places_in_photo(frame.image, faces)
-        yield replace(frame, image=hide(frame.image, places, style, faces)), len(places)
+def _hidden_photo(frame: Frame, faces: Faces, style: str, places: list[Square]) -> Hidden:
+    yield replace(frame, image=hide(frame.image, places, style, faces)), len(places)
 
 
 def _hidden_clip(
