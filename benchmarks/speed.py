@@ -51,20 +51,19 @@ def at_height(height: int, data: Path, peer: Peer) -> None:
         lambda: process_milliseconds(clip),
         lambda: float(peer.run("frame_time", clip).printed) * 1000,
         "ms",
-        turns,
     )
-    compare(
-        f"{height}p, file to table, against Face Landmarker",
-        lambda: run(*MIEN, "analyze", clip, "-o", TABLE).seconds,
-        lambda: peer.run("landmarker_table", clip, TABLE).seconds,
-        "s",
-        turns,
+    jobs = (
+        lambda: run(*MIEN, "analyze", clip, "-o", TABLE),
+        lambda: peer.run("landmarker_table", clip, TABLE),
+        lambda: run(*MIEN, "analyze", clip, "-o", TABLE, "--measure", "pose"),
+        lambda: peer.run("facemesh_table", clip, TABLE),
     )
-    compare(
-        f"{height}p, file to table with pose alone, against FaceMesh",
-        lambda: run(*MIEN, "analyze", clip, "-o", TABLE, "--measure", "pose").seconds,
-        lambda: peer.run("facemesh_table", clip, TABLE).seconds,
-        "s",
+    seconds = np.median([[job().seconds for job in jobs] for _ in range(turns)], axis=0)
+    every, landmarker, pose, facemesh = seconds
+    print(
+        f"{height}p, file to table: {every:.2f} s, {landmarker / every:.2f} times Face Landmarker; "
+        f"pose alone {landmarker / pose:.2f} times, and {facemesh / pose:.2f} times FaceMesh",
+        flush=True,
     )
 
 

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 
 from mien.geometry.crops import Square, crop, resize
-from mien.tracking.blaze import Blaze, _merge, _pad
+from mien.tracking.blaze import Blaze, merge_overlapping, pad_for_network
 from mien.tracking.roles import Detection
 
 HINT = 0.2
@@ -105,9 +105,9 @@ class Sweep(Blaze):
         cells = []
         for top, left in product(*starts):
             tile = level[top : top + _TILE, left : left + _TILE]
-            padded, corner = _pad(_framed(tile, _RIM, cv2.BORDER_CONSTANT))
+            padded, corner = pad_for_network(_framed(tile, _RIM, cv2.BORDER_CONSTANT))
             view = np.ascontiguousarray(np.rot90(padded, turn))
-            scores, squares = self._run(view, _LEAST_TURNED if turn else HINT)
+            scores, squares = self.cells(view, _LEAST_TURNED if turn else HINT)
             places = (squares[:, :2] @ (1, 1j) - _middle(view)) * 1j**turn + _middle(padded)
             places += complex(left - corner[0] - _RIM, top - corner[1] - _RIM)
             sides, tilts = squares[:, 2], squares[:, 3] + turn * math.pi / 2
@@ -122,7 +122,7 @@ class Sweep(Blaze):
         for number, side in enumerate(_FACES_IN_VIEW):
             view = crop(image, face._replace(side=face.side * _VIEW / side), _VIEW, border)
             # The network is not symmetric, so a mirror image is a second opinion.
-            scores, squares = self._run(cv2.flip(view, 1) if number else view, HINT / 2)
+            scores, squares = self.cells(cv2.flip(view, 1) if number else view, HINT / 2)
             centred = np.hypot(*(squares[:, :2] - _VIEW / 2).T) < side * 0.4
             same = centred & (np.abs(np.log(squares[:, 2] / side)) < 0.5)
             total += float(scores[same].max(initial=0))
@@ -167,4 +167,4 @@ def _joined(cells: list[Cells]) -> Cells:
 
 
 def _merged(cells: list[Cells]) -> list[Detection]:
-    return _merge(*_joined(cells)) if cells else []
+    return merge_overlapping(*_joined(cells)) if cells else []

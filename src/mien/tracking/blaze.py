@@ -52,17 +52,17 @@ class Blaze:
 
     def glance(self, image: np.ndarray) -> list[Detection]:
         """Faces from a tenth of the picture's width, cheaply enough for every frame."""
-        return _merge(*self._pyramid(image, 128, _CANDIDATE_SCORE, one_level=True))
+        return merge_overlapping(*self._pyramid(image, 128, _CANDIDATE_SCORE, one_level=True))
 
     def look_near(self, image: np.ndarray, face: Square) -> list[Detection]:
         window = Square(face.x, face.y, face.side * 3.2)
-        scores, squares = self._run(crop(image, window, _CLOSE_SIZE))
+        scores, squares = self.cells(crop(image, window, _CLOSE_SIZE))
         squares[:, :3] *= window.side / _CLOSE_SIZE
         squares[:, :2] += (window.x - window.side / 2, window.y - window.side / 2)
-        return _merge(scores, squares)
+        return merge_overlapping(scores, squares)
 
     def score_close_up(self, image: np.ndarray, face: Square) -> float:
-        scores, squares = self._run(crop(image, face._replace(side=face.side * 1.6), _CLOSE_SIZE))
+        scores, squares = self.cells(crop(image, face._replace(side=face.side * 1.6), _CLOSE_SIZE))
         centred = np.hypot(*(squares[:, :2] - _CLOSE_SIZE / 2).T) < _CLOSE_SIZE / 5
         return float(scores[centred & (squares[:, 2] > _CLOSE_SIZE * 0.4)].max(initial=0))
 
@@ -70,9 +70,11 @@ class Blaze:
         scores, squares = self._pyramid(image, longer_side, _HINT_SCORE)
         # Small faces that stand close together drown each other out, and need a finer scale.
         small = squares[:, 2] * longer_side / max(image.shape[:2]) < _SMALL_FACE
-        if len(_merge(scores[small], squares[small])) >= _CROWD:
+        if len(merge_overlapping(scores[small], squares[small])) >= _CROWD:
             scores, squares = self._pyramid(image, longer_side * _CROWD_ZOOM, _CANDIDATE_SCORE)
-        return _merge(scores[scores > _CANDIDATE_SCORE], squares[scores > _CANDIDATE_SCORE])
+        return merge_overlapping(
+            scores[scores > _CANDIDATE_SCORE], squares[scores > _CANDIDATE_SCORE]
+        )
 
     def _pyramid(
         self, image: np.ndarray, longer_side: float, least_score: float, one_level: bool = False
@@ -84,8 +86,8 @@ class Blaze:
         while True:
             size = max(round(width * scale), 1), max(round(height * scale), 1)
             level = resize(level, *size)
-            padded, corner = _pad(level)
-            scores, squares = self._run(padded, least_score)
+            padded, corner = pad_for_network(level)
+            scores, squares = self.cells(padded, least_score)
             last = one_level or min(size) <= _LARGEST_FACE * 0.8
             keep = last | (squares[:, 2] <= _LARGEST_FACE)
             squares[:, :2] -= corner
@@ -96,7 +98,7 @@ class Blaze:
                 return np.concatenate(all_scores), np.concatenate(all_squares)
             scale = max(scale / _LEVEL_STEP, min(48 / min(height, width), 64 / max(height, width)))
 
-    def _run(
+    def cells(
         self, image: np.ndarray, least_score: float = _CANDIDATE_SCORE
     ) -> tuple[np.ndarray, np.ndarray]:
         """Scores (n,) and squares (n, 4) of the cells that see a face."""
@@ -116,7 +118,7 @@ class Blaze:
         return 1 / (1 + np.exp(-logits[0, 0, rows, columns])), squares
 
 
-def _pad(image: np.ndarray) -> tuple[np.ndarray, tuple[int, int]]:
+def pad_for_network(image: np.ndarray) -> tuple[np.ndarray, tuple[int, int]]:
     """The picture centred on a canvas that the network takes, and its top left corner there."""
     extra_y, extra_x = (max(-side % _SIDE_MULTIPLE, 64 - side) for side in image.shape[:2])
     left, top = extra_x // 2, extra_y // 2
@@ -124,7 +126,7 @@ def _pad(image: np.ndarray) -> tuple[np.ndarray, tuple[int, int]]:
     return cv2.copyMakeBorder(image, *borders, cv2.BORDER_CONSTANT), (left, top)
 
 
-def _merge(scores: np.ndarray, squares: np.ndarray) -> list[Detection]:
+def merge_overlapping(scores: np.ndarray, squares: np.ndarray) -> list[Detection]:
     """One detection for each group of overlapping squares: their mean, with the best score."""
     half = squares[:, 2:3] / 2
     boxes = np.hstack([squares[:, :2] - half, squares[:, :2] + half])

@@ -13,6 +13,7 @@ from mien.media.inputs import MARKED, Photo
 from mien.media.photo import WRITABLE_PHOTOS
 from mien.media.video import Video
 from mien.media.video_writer import WRITABLE_VIDEOS
+from mien.outputs.copies import check_copy_path
 from mien.outputs.tables import METADATA_KEY, is_own_table, metadata_path
 
 INPUT_KEY = "input"  # In the record of an input's own table.
@@ -27,16 +28,8 @@ class Marked:
 
     def path_for(self, media: Photo | Video) -> Path:
         """The one that applies."""
-        path, kind, suffixes = (
-            (self.photo, "photo", WRITABLE_PHOTOS)
-            if isinstance(media, Photo)
-            else (self.video, "video", WRITABLE_VIDEOS)
-        )
-        if path.suffix.lower() not in suffixes:
-            cause = (
-                f"{Path(media.path).name} is a {kind}, so this must end in {', '.join(suffixes)}"
-            )
-            raise OutputError(path, cause)
+        path = self.photo if isinstance(media, Photo) else self.video
+        check_copy_path(media, path)
         return path
 
     def exists(self) -> bool:
