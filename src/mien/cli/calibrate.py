@@ -7,8 +7,7 @@ import typer
 
 from mien.cli.messages import print_error, readable
 from mien.cli.options import End, Start, with_settings
-from mien.core.atomic import InputGuard
-from mien.core.errors import InputError, OutputError
+from mien.core.atomic import InputGuard, check_own_kind
 from mien.core.settings import Settings
 from mien.measures.calibration import Calibration
 from mien.workflows.calibrate import calibrate as take_calibration
@@ -30,11 +29,8 @@ def calibrate(
 ) -> None:
     """Save a person's resting face and gaze, for --calibration."""
     InputGuard([source]).check(output)
-    if output.exists() and output.suffix.lower() != ".json":
-        try:
-            Calibration.load(output)
-        except InputError:
-            raise OutputError(output, "is some other file, and would be overwritten") from None
+    if output.suffix.lower() != ".json":
+        check_own_kind(output, Calibration.load)
     calibration = take_calibration(source, start, end, **settings)
     calibration.save(output)
     typer.echo(readable(f"{output}: the resting face in {source}"))

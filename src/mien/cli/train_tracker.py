@@ -7,7 +7,7 @@ import typer
 
 from mien.cli.learning_output import progress_bar
 from mien.cli.messages import print_error, readable
-from mien.core.errors import InputError, OutputError
+from mien.core.atomic import check_own_kind
 from mien.tracking.clm.experts import Experts
 
 
@@ -18,11 +18,7 @@ def train_tracker(
     """Train the constrained local model on landmarks of your own."""
     from mien.learning import tracker_training
 
-    if output.exists():
-        try:
-            Experts.load(output)
-        except InputError:
-            raise OutputError(output, "is some other file, and would be overwritten") from None
+    check_own_kind(output, Experts.load)
     with progress_bar("Training") as progress:
         trained = tracker_training.train_tracker(folder, progress)
     trained.experts.save(output)

@@ -2,11 +2,11 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from mien.core.errors import OutputError, cause_of
+from mien.core.errors import InputError, OutputError, cause_of
 
 
 class InputGuard:
@@ -20,6 +20,15 @@ class InputGuard:
         for output in filter(None, outputs):
             if _identity(output) in self._inputs:
                 raise OutputError(output, "is also an input, and would be overwritten")
+
+
+def check_own_kind(output: Path, load: Callable[[Path], object]) -> None:
+    """Refuse an output that exists, unless `load` reads it as a file of the kind to be written."""
+    if output.exists():
+        try:
+            load(output)
+        except InputError:
+            raise OutputError(output, "is some other file, and would be overwritten") from None
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -7,7 +7,8 @@ from mien.drawing import pen
 
 _ACTIVE = 0.4
 _MOST_UNITS = 4
-_LETTERS = 20
+_LETTERS = 24
+_LEAST_OF_A_NAME = 6
 _TRACK = (96, 100, 110)
 
 
@@ -18,7 +19,7 @@ def bars_of(face: Face, faces: Faces) -> list[tuple[str, float]]:
         bars += [(face.expression.label, max(face.expression[1:])), ("smile", face.smile)]
     for name in (name for name, field in faces.fields.items() if field.optional):
         label, *chances = getattr(face, name)
-        bars += [(label, max(chances)) if label else (f"no {name}", 0)]
+        bars += [(_titled(name, label), max(chances)) if label else (f"no {name}", 0)]
     if "eye_contact" in faces.fields:
         bars += [("eye contact", np.nan_to_num(face.eye_contact))]
     if "action_units" in faces.fields:
@@ -29,6 +30,15 @@ def bars_of(face: Face, faces: Faces) -> list[tuple[str, float]]:
     return bars
 
 
+def _titled(classifier: str, label: str) -> str:
+    """Where both do not fit, the classifier's name gives way first."""
+    return f"{_cut(classifier, max(_LETTERS - len(label) - 2, _LEAST_OF_A_NAME))}: {label}"
+
+
+def _cut(words: str, letters: int) -> str:
+    return words if len(words) <= letters else f"{words[: letters - 1]}…"
+
+
 def draw_panel(
     canvas: np.ndarray,
     bars: list[tuple[str, float]],
@@ -37,7 +47,7 @@ def draw_panel(
     size: int,
 ) -> None:
     """Below the box if there is room for the longest chart, and else beside it."""
-    bars = [(name if len(name) <= _LETTERS else f"{name[: _LETTERS - 1]}…", v) for name, v in bars]
+    bars = [(_cut(name, _LETTERS), value) for name, value in bars]
     pad, step = size // 2, round(size * 1.3)
     names = max(round(size * 6.7), *(pen.text_width(name, size) + pad for name, _ in bars))
     length = 3 * size

@@ -1,9 +1,9 @@
 """Smooth lines, dots and text on an RGB picture, at sub-pixel places."""
 
-from functools import lru_cache
-
 import cv2
 import numpy as np
+
+from mien.drawing.fonts import font_for
 
 Colour = tuple[int, int, int]
 
@@ -45,18 +45,13 @@ def _scaled(colour: Colour, factor: float) -> np.ndarray:
     return np.array([*colour, 0]) * factor
 
 
-@lru_cache
-def _font() -> cv2.FontFace:
-    return cv2.FontFace("sans")
-
-
 def text_width(words: str, size: int) -> int:
     """Pixels."""
-    return int(cv2.getTextSize((0, 0), words, (0, 0), _font(), size, 500)[2])
+    return int(cv2.getTextSize((0, 0), words, (0, 0), font_for(words), size, 500)[2])
 
 
 def text(
     image: np.ndarray, words: str, left: int, baseline: int, colour: Colour, size: int
 ) -> None:
     """One line of text, `size` pixels high."""
-    cv2.putText(image, words, (left, baseline), colour, _font(), size, 500)
+    cv2.putText(image, words, (left, baseline), colour, font_for(words), size, 500)

@@ -47,4 +47,9 @@ def directions(embeddings: np.ndarray, embedder: Embedder) -> np.ndarray:
 
 def distances(embedding: np.ndarray, others: np.ndarray, embedder: Embedder) -> np.ndarray:
     """From one embedding to another, or to each of several."""
-    return np.maximum(1 - directions(others, embedder) @ directions(embedding, embedder), 0)
+    return distances_to(embedding, directions(others, embedder), embedder)
+
+
+def distances_to(embedding: np.ndarray, others: np.ndarray, embedder: Embedder) -> np.ndarray:
+    """The same, where the `others` are `directions` already."""
+    return np.maximum(1 - others @ directions(embedding, embedder), 0)

@@ -25,6 +25,7 @@ PERSON_DISTANCE = Field(
     "To the nearest enrolled person: 0 for the same picture, about 1 for a stranger.",
     ("person_distance",),
 )
+GALLERY_FIELDS = (PERSON, PERSON_DISTANCE)
 
 _FORGET_SECONDS = 15.0  # Longer than the tracker keeps a hidden face.
 

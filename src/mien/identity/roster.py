@@ -16,7 +16,7 @@ from mien.core.array_file import reading_arrays, write_arrays
 from mien.core.atomic import writing
 from mien.core.errors import InputError, SettingsError
 from mien.identity.embedder import Embedder
-from mien.identity.matching import distances
+from mien.identity.matching import directions, distances_to
 
 FORMAT = 1
 
@@ -33,6 +33,8 @@ class Roster:
     model_name: str
     model_sha256: str
     faces: dict[str, np.ndarray] = field(default_factory=dict)
+    # Those of `centres`. `with_faces` hands them on, as they cost far more than a lookup.
+    _directions: dict[Embedder, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def names(self) -> list[str]:
@@ -46,12 +48,15 @@ class Roster:
 
     def nearest(self, embedding: np.ndarray, embedder: Embedder) -> tuple[str, float]:
         """The nearest person, and how far they are. There must be somebody."""
-        apart = distances(embedding, self.centres, embedder)
+        if embedder not in self._directions:
+            self._directions[embedder] = directions(self.centres, embedder)
+        apart = distances_to(embedding, self._directions[embedder], embedder)
         return self.names[apart.argmin()], float(apart.min())
 
     def spelling(self, name: str) -> str | None:
         """A name as it was enrolled, whatever its case here."""
-        return next((own for own in self.faces if own.casefold() == name.casefold()), None)
+        folded = name.casefold()
+        return next((own for own in self.faces if own.casefold() == folded), None)
 
     def with_faces(self, name: str, added: np.ndarray) -> Self:
         """With more of one person's faces. A repeat is not kept, nor are the oldest of many."""
@@ -60,7 +65,12 @@ class Roster:
         for face in added:
             if all(face @ other < _SAME_PICTURE for other in kept):
                 kept.append(face)
-        return replace(self, faces=self.faces | {name: np.array(kept[-_MOST_FACES_EACH:])})
+        grown = replace(self, faces=self.faces | {name: np.array(kept[-_MOST_FACES_EACH:])})
+        for embedder, rows in list(self._directions.items()):
+            place = grown.names.index(name)
+            own = directions(grown.faces[name].sum(axis=0, keepdims=True), embedder)
+            grown._directions[embedder] = np.concatenate([rows[:place], own, rows[place + 1 :]])
+        return grown
 
     def without(self, name: str) -> Self:
         """With no trace of one person."""

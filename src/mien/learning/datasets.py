@@ -10,7 +10,7 @@ from mien.core.errors import InputError
 from mien.learning.capture_record import CaptureRecord
 from mien.learning.layouts import Entry, published_layout, with_people_from_names
 from mien.learning.samples import Dataset, Item, Skipped
-from mien.media.inputs import find_inputs
+from mien.media.inputs import find_inputs, open_media
 
 _COLUMNS = ("path", "label")
 _LAYOUTS = "put them in a folder for each label, or list them in a CSV with path and label"
@@ -27,6 +27,9 @@ def read_dataset(path: str | os.PathLike[str]) -> Dataset:
     source = Path(path)
     if not os.path.exists(source):  # noqa: PTH110 - `Path.exists` raises for some names
         raise InputError(source, "does not exist")
+    if _is_photo_or_video(source):
+        cause = "is one photo or video, and labelled data is many"
+        raise InputError(source, f"{cause}: {_LAYOUTS}")
     source, entries = _folder(source) if source.is_dir() else (source, _sheet(source))
     items = _spelled_alike(with_people_from_names([e for e in entries if isinstance(e, Item)]))
     items, doubtful = _each_once(items)
@@ -35,6 +38,16 @@ def read_dataset(path: str | os.PathLike[str]) -> Dataset:
         example = f"; {skipped[0].path} {skipped[0].reason}" if skipped else ""
         raise InputError(source, f"has no labelled file{example}")
     return Dataset(str(source), items, skipped)
+
+
+def _is_photo_or_video(path: Path) -> bool:
+    if path.suffix.lower() == ".csv":
+        return False
+    try:
+        open_media(path)
+    except InputError:
+        return False
+    return True
 
 
 def _sheet(path: Path) -> list[Entry]:

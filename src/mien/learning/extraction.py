@@ -13,7 +13,7 @@ from mien.core.errors import InputError
 from mien.core.helpers import cores
 from mien.core.settings import UNRECOGNISED
 from mien.learning.samples import Dataset, Item, Samples, Skipped
-from mien.media.inputs import spread_frames
+from mien.learning.usable_frames import from_usable_frames
 from mien.pipeline.analyzer import Analyzer
 
 # Frames closer than this say the same, and one long clip must not outweigh all the rest.
@@ -44,15 +44,7 @@ class Describer:
 
     def file(self, path: str | os.PathLike[str]) -> list[Description]:
         """A photo's face, or that of each usable one of a clip's frames, evenly spread."""
-        described, problem = [], InputError(path, "has no frames")
-        for image in spread_frames(path, _FRAMES_PER_CLIP, _FRAME_SECONDS):
-            try:
-                described.append(self.picture(image, path))
-            except InputError as error:
-                problem = error
-        if not described:
-            raise problem
-        return described
+        return from_usable_frames(path, _FRAMES_PER_CLIP, _FRAME_SECONDS, self.picture)
 
 
 def extract(

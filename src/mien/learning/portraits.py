@@ -9,7 +9,7 @@ from mien.core.errors import InputError
 from mien.identity.aligning import aligned_face, flaw_of, identity_window
 from mien.identity.embedder import Embedder
 from mien.identity.matching import SAME_WITHIN, distances
-from mien.media.inputs import spread_frames
+from mien.learning.usable_frames import SpoiltFileError, from_usable_frames
 from mien.media.photo import as_rgb
 from mien.pipeline.analyzer import Analyzer
 
@@ -30,16 +30,7 @@ class Portraits:
         """(n, d), from a path, an RGB array or a Pillow image."""
         if not isinstance(source, str | os.PathLike):
             return self._embedding(as_rgb(source), "the picture")[None]
-        found, problem = [], InputError(source, "has no frames")
-        for image in spread_frames(source, _FRAMES_PER_CLIP, _FRAME_SECONDS):
-            try:
-                found.append(self._embedding(image, source))
-            except _SeveralFacesError:
-                raise
-            except InputError as error:
-                problem = error
-        if not found:
-            raise problem
+        found = from_usable_frames(source, _FRAMES_PER_CLIP, _FRAME_SECONDS, self._embedding)
         rows = np.array(found)
         alike = np.array([distances(row, rows, self._embed) < SAME_WITHIN for row in rows])
         usual = alike[alike.sum(axis=1).argmax()]
@@ -52,8 +43,8 @@ class Portraits:
         if not faces:  # One face is expected here, and the detector can miss it in a tight crop.
             faces = self._tight.process(image)
             faces = faces[faces.confidence >= _PLAINLY_A_FACE]
-        if len(faces) > 1:
-            raise _SeveralFacesError(name, f"shows {len(faces)} faces; crop it to one person")
+        if len(faces) > 1:  # In a clip's other frames, either person could be the one left.
+            raise SpoiltFileError(name, f"shows {len(faces)} faces; crop it to one person")
         if not faces:
             raise InputError(name, "shows no face")
         if not faces[0].fitted:
@@ -63,7 +54,3 @@ class Portraits:
         if self._choosy and (flaw := flaw_of(faces.mesh[0], window, face)):
             raise InputError(name, f"shows a face that is {flaw} to recognise")
         return self._embed(face)
-
-
-class _SeveralFacesError(InputError):
-    """In a clip, this spoils the other frames too: either person could be the one left."""

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from mien import measures
 from mien.core.fields import BOX, CONFIDENCE, Field
-from mien.identity.recogniser import PERSON, PERSON_DISTANCE
+from mien.identity.recogniser import GALLERY_FIELDS
 from mien.media.sheet_header import name_key
 from mien.outputs.rows import table_schema
 
@@ -51,7 +51,7 @@ def _letters(name: str) -> str:
 @cache
 def _declared() -> dict[str, pa.DataType]:
     """The columns of every measure. They are looked up, so a new measure needs no entry here."""
-    fields = [CONFIDENCE, BOX, PERSON, PERSON_DISTANCE]
+    fields = [CONFIDENCE, BOX, *GALLERY_FIELDS]
     for module in pkgutil.iter_modules(measures.__path__, f"{measures.__name__}."):
         members = vars(importlib.import_module(module.name)).values()
         fields += [member for member in members if isinstance(member, Field)]

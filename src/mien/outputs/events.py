@@ -17,7 +17,7 @@ def event_table(rows: pa.Table | Iterable[pa.RecordBatch]) -> pa.Table:
     finder, events, names = EventFinder(), [], None
     for batch in rows.to_batches(_ROWS_AT_ONCE) if isinstance(rows, pa.Table) else rows:
         if names is None:
-            names = finder.expect(batch.schema.names, _taught_in(batch.schema))
+            names = finder.expect(batch.schema.names, taught_in(batch.schema))
         columns = [batch[name].to_pylist() for name in ("source", "time", "face", *names)]
         for source, time, face, *values in zip(*columns, strict=True):
             events += finder.advance(source, time)
@@ -27,7 +27,7 @@ def event_table(rows: pa.Table | Iterable[pa.RecordBatch]) -> pa.Table:
     return _as_table(events + finder.finish())
 
 
-def _taught_in(schema: pa.Schema) -> dict[str, list[str]]:
+def taught_in(schema: pa.Schema) -> dict[str, list[str]]:
     """A classifier has a column of text, NAME, and then one of numbers for each NAME_label."""
     taught = {}
     for place, (name, kind) in enumerate(zip(schema.names, schema.types, strict=True)):

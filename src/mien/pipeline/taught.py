@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from mien.core.errors import SettingsError
 from mien.core.faces import Face, Faces
 from mien.core.settings import Settings
+from mien.identity.recogniser import GALLERY_FIELDS
 from mien.pipeline.stages import every_field
 
 if TYPE_CHECKING:
@@ -14,14 +15,7 @@ if TYPE_CHECKING:
 
 MOST_LABELS = 500
 
-_OTHER_NAMES = (
-    "face",
-    "rough_points",
-    "person",
-    "person_distance",
-    "embedding",
-    *Faces.__annotations__,
-)
+_OTHER_NAMES = ("face", "rough_points", "embedding", *Faces.__annotations__)
 
 
 def load_models(classifiers: Iterable[Any]) -> list["Model"]:
@@ -44,7 +38,7 @@ def check_names(classifiers: Sequence[tuple[str, Sequence[str]]]) -> None:
     if not classifiers:
         return
     names = [*_OTHER_NAMES, *dir(Face), *dir(Faces)]
-    for field in every_field(Settings(landmarks=478)):
+    for field in (*every_field(Settings(landmarks=478)), *GALLERY_FIELDS):
         names += [field.name, *field.columns]
     owners = dict.fromkeys(map(str.casefold, names), "mien itself")
     for name, labels in classifiers:

@@ -7,6 +7,8 @@ NO_SAMPLE = -1
 _STEPS_IN_A_HOLE = 1.75
 # Seconds. Closer times are one time, written with different rounding.
 _SAME_TIME = 1e-6
+# Double steps that are this many, and whose spacing varies by no more than this share, keep a beat.
+_LEAST_BEATS, _BEAT_SPREAD = 8, 0.25
 
 
 def longest_step(sample_times: np.ndarray, channels: int = 1) -> float:
@@ -19,7 +21,21 @@ def longest_step(sample_times: np.ndarray, channels: int = 1) -> float:
         return 0.0
     steps = times[channels:] - times[:-channels]
     # Not the median: a coarse clock, or samples in pairs, make up to half of the steps short.
-    return _STEPS_IN_A_HOLE * float(np.quantile(steps, 0.75, method="lower"))
+    usual = float(np.quantile(steps, 0.75, method="lower"))
+    return usual * (_STEPS_IN_A_HOLE + _skips_ticks(steps, usual))
+
+
+def _skips_ticks(steps: np.ndarray, tick: float) -> bool:
+    """Whether the double steps come from rounding: 900 samples a second, in whole milliseconds.
+
+    Those keep a beat, and lost samples do not.
+    """
+    doubles = np.flatnonzero(np.abs(steps - 2 * tick) <= _SAME_TIME)
+    if len(doubles) < _LEAST_BEATS:
+        return False
+    low, middle, high = np.quantile(np.diff(doubles), (0.25, 0.5, 0.75))
+    # Steps side by side are a spell of losses, since under a quarter of all are double.
+    return bool(low > 2 and high - low <= max(_BEAT_SPREAD * middle, 2))
 
 
 def match_samples(

@@ -17,6 +17,7 @@ from mien.core.errors import InputError, SettingsError
 from mien.media.gaze_exports import GazeExport, read_gaze
 from mien.media.gaze_formats import MIN_CONFIDENCE
 from mien.outputs.columns import TYPES_KEY, is_declared
+from mien.outputs.events import taught_in
 from mien.outputs.reading import read_table
 from mien.outputs.tables import check_table_path, metadata_path, write_table
 from mien.series.joining import NO_SAMPLE, longest_step, match_samples
@@ -90,7 +91,11 @@ def merge(
         indices = pa.array(found, mask=found == NO_SAMPLE)
         for name, values in samples.columns:
             added[_unused(prefix + name, added)] = values.take(indices)
+    classifiers = taught_in(rows.schema)
     for name, values in added.items():
+        if owner := next((one for one in classifiers if name.startswith(f"{one}_")), None):
+            cause = f"the column {name!r} would pass for a label of the classifier {owner!r}"
+            raise InputError(table, f"{cause}; give another --prefix")
         if name in rows.column_names or is_declared(name):
             raise InputError(table, f"the column name {name!r} is taken; give another --prefix")
         rows = rows.append_column(name, values)
