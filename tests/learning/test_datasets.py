@@ -127,3 +127,8 @@ def test_ck_gives_the_first_frame_and_the_peak_of_each_labelled_sequence(data, n
     ]
     assert {(item.person, item.take) for item in items} == {("S005", "S005_001")}
     assert reasons(root / named) == ["is a sequence that CK+ gives no label"]
+
+
+def test_one_video_is_not_taken_for_a_list_of_labels(clip):
+    with pytest.raises(InputError, match=r"is one photo or video.*a folder for each label"):
+        read_dataset(clip)

@@ -6,6 +6,7 @@ import pillow_heif
 import pytest
 from PIL import Image
 
+import mien
 from mien.core.errors import InputError, SettingsError
 from mien.media.photo import as_rgb, read_photo
 from mien.workflows.samples import portrait
@@ -44,6 +45,8 @@ def test_every_exif_orientation_is_read_upright(tmp_path, orientation, suffix):
         ("CMYK", "JPEG"),
         ("RGB", "BMP"),
         ("RGB", "AVIF"),
+        ("RGBA", "WEBP"),
+        ("CMYK", "TIFF"),
     ],
 )
 @pytest.mark.parametrize("name", ["photo", "PHOTO.MP4", "é 얼굴.JPG"])
@@ -102,3 +105,12 @@ def test_a_hot_pixel_does_not_darken_a_ten_bit_picture(tmp_path):
     stored[0, 0] = 65535
     Image.fromarray(stored).save(tmp_path / "a.png")
     assert difference(read_photo(tmp_path / "a.png")[..., 0], GREY) < 1
+
+
+@pytest.mark.parametrize("orientation", [2, 6, 7])
+def test_a_face_is_measured_in_the_upright_photos_pixels(tmp_path, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(STORED_AS[orientation]).save(tmp_path / "a.png", exif=exif.tobytes())
+    stored, upright = (mien.analyze_image(one, measure="") for one in (tmp_path / "a.png", UPRIGHT))
+    assert len(stored) == 1 and np.array_equal(stored.mesh, upright.mesh)

@@ -1,5 +1,8 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 import mien
 from mien.media.pts import labelled_photos, read_pts
@@ -54,3 +57,13 @@ def test_files_are_paired_by_name_in_any_case(tmp_path):
     pairs, problems = labelled_photos(tmp_path)
     assert [photo.name for _, photo in pairs] == ["a.JPG", "b.png", "b.png"]
     assert [one.cause for one in problems] == [f"has {n} photos of its name" for n in ("no", 2)]
+
+
+@given(
+    arrays(float, (66, 2), elements=st.floats(-1e5, 1e5)), st.sampled_from(" \t;"), st.booleans()
+)
+def test_any_points_are_read_to_the_last_digit(tmp_path_factory, points, separator, commas):
+    text = pts_text(points, separator.join(["{}", "{}"]))
+    path = tmp_path_factory.getbasetemp() / "any.pts"
+    path.write_text(text.replace(".", ",") if commas else text)
+    assert np.array_equal(read_pts(path), points - 0.5)

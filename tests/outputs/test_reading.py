@@ -5,6 +5,8 @@ import json
 import pandas as pd
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mien.core.errors import InputError
 from mien.outputs.reading import read_table
@@ -130,3 +132,25 @@ def test_a_newer_or_damaged_record_is_refused(tmp_path, record, cause):
     metadata_path(saved(tmp_path / "a.csv")).write_text(record)
     with pytest.raises(InputError, match=cause):
         read_table(tmp_path / "a.csv")
+
+
+NAMES = st.text("aé얼1=+-@'\",; ", min_size=1, max_size=6).filter(lambda text: text == text.strip())
+ROWS = st.fixed_dictionaries(
+    {
+        "source": NAMES,
+        "frame": st.integers(0, 10**9),
+        "time": st.floats(0, 1e6),
+        "face": st.none() | st.integers(0, 10**6),
+        "yaw": st.none() | st.floats(-180, 180, width=32),
+        "person": st.none() | NAMES,
+    }
+)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet", "jsonl"])
+@given(rows=st.lists(ROWS, min_size=1, max_size=5))
+def test_any_rows_read_as_they_were_written(tmp_path_factory, suffix, rows):
+    table = pa.Table.from_pylist(rows, TABLE.select(list(rows[0])).schema)
+    table = table.select(["source", "frame", "time", "face", "yaw", "person"])
+    path = saved(tmp_path_factory.getbasetemp() / f"any.{suffix}", table)
+    assert read_table(path)[0].to_pylist() == table.to_pylist()

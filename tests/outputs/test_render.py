@@ -1,4 +1,7 @@
+from fractions import Fraction
+
 import av
+import cv2
 import numpy as np
 import pytest
 
@@ -46,3 +49,15 @@ def test_a_clip_keeps_its_timing_and_sound_and_stands_upright(
     )
     assert difference(frames[0].image, mien.draw(IMAGE, analyzer.process(IMAGE))) < 5
     assert tone_begins(tmp_path / "b.mp4") == pytest.approx(1 - start, abs=0.03)
+
+
+def test_a_clip_of_ten_bits_and_wide_pixels_comes_out_undistorted(tmp_path, analyzer):
+    def prepare(_, stream):
+        stream.pix_fmt, stream.codec_context.sample_aspect_ratio = "yuv420p10le", Fraction(2)
+
+    source = write_clip(tmp_path / "a.mp4", [cv2.resize(IMAGE, (160, 240))] * 3, prepare=prepare)
+    BatchJob(analyzer).run([source], tmp_path / "t.csv", tmp_path / "b.mp4")
+    marked = next(Video(tmp_path / "b.mp4").frames()).image
+    upright = next(Video(source).frames()).image
+    assert marked.shape == IMAGE.shape
+    assert difference(marked, mien.draw(upright, analyzer.process(upright))) < 6

@@ -126,3 +126,10 @@ def test_ids_carry_over_when_a_running_analyzer_is_taught():
     taught = analyzer.process(scene(first, second), 15 / 25)
     assert np.allclose(taught.box, faces.box, atol=3)
     assert "format1" in taught.fields.keys() & analyzer.fields.keys()
+
+
+def test_a_clip_that_ends_without_a_face_ends_with_empty_rows(tmp_path):
+    images = [scene(("hopper", 320, 180, 300))] * 4 + [scene()] * 3
+    table = mien.analyze_video(write_clip(tmp_path / "a.mp4", images)).to_pandas()
+    assert table.frame.tolist() == list(range(7)) and table.face[:4].tolist() == [0] * 4
+    assert table[4:].drop(columns=["source", "frame", "time"]).isna().all(axis=None)

@@ -40,7 +40,7 @@ def test_one_lost_sample_is_a_hole_and_jitter_is_not():
     assert longest_step(np.delete(np.arange(1000), 500) / 120) < 2 / 120
 
 
-@pytest.mark.parametrize("rate", [60, 300, 600, 1200])
+@pytest.mark.parametrize("rate", [60, 300, 600, 800, 900, 990, 1200])
 def test_a_clock_of_whole_milliseconds_makes_no_holes(rate):
     times = np.round(np.arange(1000) / rate, 3)
     assert np.diff(times).max() < longest_step(times)
@@ -56,3 +56,10 @@ def test_only_the_other_eye_stands_in_for_an_invalid_sample():
     times, valid = np.array([0.0, 1, 2]), np.array([True, False, True])
     found = match_samples(np.array([0.9, 1.1]), times, 1.5, valid, np.array([0, 1, 1]))
     assert found.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("share", [0.01, 0.05, 0.2])
+@pytest.mark.parametrize("seed", range(5))
+def test_samples_lost_at_random_are_not_taken_for_rounding(share, seed):
+    kept = np.random.default_rng(seed).random(5000) > share
+    assert longest_step(np.arange(5000)[kept] / 1000) < 0.002

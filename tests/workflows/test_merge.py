@@ -207,3 +207,10 @@ def test_a_merged_table_opens_again_and_takes_a_second_tracker(join, tmp_path, s
         assert [row["tracker_cmd"] for row in cells] == ["'=1+1", "''=1", "-3", "'-x", "plain"]
         assert (cells[0]["'=note, 1"], cells[0]["tracker_size_2"]) == ("'@me", "2")
         assert cells[0]["tracker_confidence"] == "-0.123456789012"
+
+
+def test_joined_columns_may_not_pass_for_a_classifiers_labels(join, tmp_path):
+    table = save_table(tmp_path / "t.csv", tracker="up", tracker_up=0.9, tracker_down=0.1)
+    with pytest.raises(InputError, match="classifier 'tracker'; give another --prefix"):
+        join(*plain(), table)
+    assert added(join(*plain(), table, prefix="tobii_")) == {"tobii_x": X}
