@@ -12,7 +12,7 @@ from mien.geometry.crops import Square, crop
 from mien.geometry.rotations import to_angles
 from mien.tracking.blaze import Blaze
 from mien.tracking.finder import Finder
-from mien.tracking.mesh import Mesh
+from mien.tracking.mesh import CROP_SIZE, Mesh
 from mien.tracking.tracker import find_in_photo
 from mien.workflows.samples import paste
 from training.datasets import Dataset
@@ -98,7 +98,10 @@ def jitter(data: Path, peer: Peer) -> None:
 def parity(data: Path, peer: Peer) -> None:
     finder, mesh = Finder(Blaze(), Mesh()), Mesh()
     images = Dataset(data, "london", "validation").images()
-    crops = [find_in_photo(finder, image, False)[0].outline.crop for image in images]
+    crops = [
+        crop(image, find_in_photo(finder, image, False)[0].outline.window, CROP_SIZE)
+        for image in images
+    ]
     np.save(SCRATCH / "crops.npy", crops)
     whole = Square(96, 96, 128)
     ours = mesh.refine([mesh.outline(pixels, whole) for pixels in crops])

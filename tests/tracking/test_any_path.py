@@ -8,7 +8,6 @@ from tests.scenes import centre, follow, scene
 STEPS = st.lists(st.tuples(st.integers(-10, 10), st.integers(-10, 10)), min_size=7, max_size=7)
 
 
-@pytest.mark.xfail(reason="a small, tilted face that moves after being still can get a new id")
 @settings(max_examples=8, phases=[Phase.explicit, Phase.generate])
 @example([(0, 0)] * 7, [(0, 0)] * 6 + [(0, -1)], 170, -17, 10)
 @given(STEPS, STEPS, st.integers(170, 260), st.integers(-25, 25), st.sampled_from([10, 25, 60]))

@@ -100,6 +100,12 @@ def test_a_cut_to_someone_else_against_the_same_background_and_back(follow):
     )
 
 
+def test_a_still_sitter_is_not_taken_up_by_a_look_alike_after_a_cut(follow):
+    first, other = scene(("collins", 320, 180, 200)), scene(("hopper", 320, 180, 200))
+    alike = (first * np.linspace(0.4, 1.3, 360)[:, None, None] ** 1.5).clip(0, 255).astype(np.uint8)
+    assert ids(follow([first] * 5 + [other] * 5 + [alike] * 5))[::5] == [[0], [1], [2]]
+
+
 def test_a_hand_over_the_mouth_changes_no_id(follow):
     image = scene(("collins", 320, 180, 360))
     covered = image.copy()

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from mien.geometry.crops import crop
 from mien.tracking.finder import Sighting
-from mien.tracking.roles import MARGIN
 
+_HEAD = 1.125  # Face widths. More would be mostly background.
 _LOOK_SIDE = 6
 _CUT = 0.13
 _ALL_OVER = 0.03
@@ -31,12 +30,10 @@ def with_looks(image: np.ndarray, sightings: list[Sighting]) -> list[Seen]:
 
 def _look_of(image: np.ndarray, sighting: Sighting) -> np.ndarray:
     """The colours of a head, too coarse to recognise anyone by."""
-    if sighting.outline:
-        head = sighting.outline.crop
-    else:
-        head = crop(image, sighting.square._replace(side=sighting.square.side * MARGIN), 48)
-    rim = len(head) // 8  # Mostly background.
-    samples = cv2.resize(head[rim:-rim, rim:-rim], (4 * _LOOK_SIDE, 4 * _LOOK_SIDE))
+    # Taken where the face was found. The fitter's crop lags behind a face that moves.
+    head, side = sighting.square._replace(side=sighting.square.side * _HEAD), 6 * _LOOK_SIDE
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    samples = cv2.warpAffine(image, head.matrix(side), (side, side), flags=flags)
     return _evenly_lit(cv2.resize(samples, (_LOOK_SIDE, _LOOK_SIDE), interpolation=cv2.INTER_AREA))
 
 

@@ -26,7 +26,6 @@ class MeshOutline:
     """The first half of a fit. `points` (468, 3) are in the pixels of the crop."""
 
     window: Square
-    crop: np.ndarray
     points: np.ndarray
     features: np.ndarray
     logit: float
@@ -76,9 +75,8 @@ class Mesh:
     def outline(self, image: np.ndarray, face: Square, before: object = None) -> MeshOutline:
         """The network needs only to be told where the face is."""
         window = face._replace(side=face.side * MARGIN)
-        pixels = crop(image, window, CROP_SIZE)
-        points, logit, features = self._outline(pixels[None])
-        return MeshOutline(window, pixels, points[0], features[0], float(logit[0]))
+        points, logit, features = self._outline(crop(image, window, CROP_SIZE)[None])
+        return MeshOutline(window, points[0], features[0], float(logit[0]))
 
     def refine(self, outlines: Sequence[MeshOutline]) -> np.ndarray:
         """The finished points (n, 478, 3), in the pixels of each outline's picture."""

@@ -46,10 +46,6 @@ class Outline(Protocol):
         """The part of the picture that was looked at."""
 
     @property
-    def crop(self) -> np.ndarray:
-        """That part's pixels."""
-
-    @property
     def presence(self) -> float:
         """The probability that a face is there, and is fitted."""
 

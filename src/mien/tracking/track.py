@@ -40,7 +40,7 @@ class Track:
         self.across_cut = False
         self._velocity = 0j  # Pixels a second; x is the real part.
         self._last, self._usual_look = seen, seen.look
-        self._usual_change = 0.0
+        self._usual_change = self._most_change = 0.0
 
     def expected(self, time: float) -> Square:
         """Where the face is if it kept moving."""
@@ -71,7 +71,10 @@ class Track:
         unlike = min(difference(look, self._usual_look), change + 0.02)
         if self.visible and self._is_replaced(seen, change, gap):
             return math.inf
-        if self.across_cut or gap > _SOON_SECONDS:
+        if self.across_cut:
+            # Sitters before one backdrop differ less than one lively person does from themselves.
+            most_unlike, reach = min(_UNMISTAKABLE + self._most_change, _ALIKE_LATER), 1.0
+        elif gap > _SOON_SECONDS:
             most_unlike, reach = _ALIKE_LATER, 1.0
         else:
             most_unlike, reach = _ALIKE_IN_VIEW if self.visible else _ALIKE_SOON, 1.0 + gap / 4
@@ -113,6 +116,7 @@ class Track:
             share = -math.expm1(-weight / _LOOK_SECONDS)
             self._usual_look = self._usual_look + share * (seen.look - self._usual_look)
         self._usual_change = (self._usual_change + difference(seen.look, self._last.look)) / 2
+        self._most_change = max(self._most_change, difference(seen.look, self._usual_look))
         self._last = seen
         self.across_cut = False
         least_side = self.square.side * math.exp(-gap / _SHRINKING_SECONDS) * shrinking

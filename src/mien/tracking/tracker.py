@@ -73,8 +73,7 @@ class Tracker:
             if newcomer not in owners.values() and not any(
                 track.explains(newcomer, frame.time) for track in self._tracks
             ):
-                for track in self._tracks:  # Whoever was here has been replaced.
-                    track.across_cut |= coincide(track.square, newcomer.sighting.square)
+                self._replace_at(newcomer.sighting.square)
                 self._tracks.append(Track(next(self._ids), newcomer, frame.time))
                 owners[self._tracks[-1]] = newcomer
         return {track.id: owners[track].sighting for track in self._tracks if track.visible}
@@ -125,6 +124,9 @@ class Tracker:
 
     def _update(self, owners: dict[Track, Seen], time: float) -> None:
         places = {track: track.expected(time) for track in self._tracks if track.visible}
+        for track, seen in owners.items():
+            if track.across_cut:
+                self._replace_at(seen.sighting.square)
         for track in self._tracks:
             track.visible = track in owners
         for track, seen in owners.items():
@@ -133,6 +135,11 @@ class Tracker:
                 for other, place in places.items()
             )
             track.update(seen, time, crowded)
+
+    def _replace_at(self, place: Square) -> None:
+        """Whoever was here has given way to someone else."""
+        for track in self._tracks:
+            track.across_cut |= coincide(track.square, place)
 
 
 def _nearby(candidates: list[Detection], place: Square) -> Square | None:
