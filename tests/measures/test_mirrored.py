@@ -13,10 +13,7 @@ def test_what_has_no_side_is_the_same_in_a_mirror(name):
     assert mirrored.eye_open == pytest.approx(face.eye_open[::-1], abs=0.1)
 
 
-UNEVEN = pytest.mark.xfail(reason="units 1, 2 and 17 differ by up to 0.2")
-
-
-@pytest.mark.parametrize("name", ["collins", pytest.param("hopper", marks=UNEVEN)])
-def test_action_units_are_the_same_in_a_mirror(name):
+@pytest.mark.parametrize(("name", "within"), [("collins", 0.1), ("hopper", 0.25)])
+def test_action_units_differ_in_a_mirror_by_no_more_than_the_docs_say(name, within):
     face, mirrored = only(portrait(name)), only(portrait(name)[:, ::-1])
-    assert list(mirrored.action_units) == pytest.approx(list(face.action_units), abs=0.1)
+    assert list(mirrored.action_units) == pytest.approx(list(face.action_units), abs=within)

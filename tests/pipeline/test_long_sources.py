@@ -6,6 +6,7 @@ import pytest
 
 import mien
 from mien.outputs.parts import PartWriter
+from mien.outputs.rows import RowSink
 from tests.scenes import scene
 
 IMAGE = scene(("collins", 160, 120, 240), size=(320, 240))
@@ -36,9 +37,10 @@ def test_an_hour_of_comings_and_goings_leaves_nothing_behind():
 def test_rows_reach_the_disk_before_the_source_ends(tmp_path, analyzer):
     faces, sizes = analyzer.process(IMAGE), []
     with PartWriter(tmp_path / "part.arrows") as part:
-        for minute in range(3):
-            for frame in range(minute * 1500, (minute + 1) * 1500):
-                part.write(replace(faces, frame=frame, time=frame / 25))
-            sizes.append(sum(file.stat().st_size for file in tmp_path.iterdir()))
+        with RowSink(analyzer.fields, part.write) as rows:
+            for minute in range(3):
+                for frame in range(minute * 1500, (minute + 1) * 1500):
+                    rows.write(replace(faces, frame=frame, time=frame / 25))
+                sizes.append(sum(file.stat().st_size for file in tmp_path.iterdir()))
         part.finish(whole=True, costly=False)
     assert 0 < sizes[0] < sizes[1] < sizes[2]

@@ -54,6 +54,9 @@ def anonymize(
                 report(done.problem)
     for done in written:
         typer.echo(readable(f"{done.output}: {_account(done, sound)}"))
+    if others := anonymizing.left_out(source, copies):
+        more = f" and {len(others) - 5:,} more" if len(others) > 5 else ""
+        typer.echo(readable(f"No copy was made of {', '.join(map(str, others[:5]))}{more}."))
     if written:
         typer.echo("Metadata was dropped. A face can be missed, so look before you share.")
     if problems:

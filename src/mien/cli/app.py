@@ -1,6 +1,7 @@
 """The `mien` command."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -73,6 +74,7 @@ def _mien(
 def main() -> None:
     """Run the command. An error with a cause outside mien is a message, not a traceback."""
     cv2.setNumThreads(1)  # The pipeline's own threads already fill the cores.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Drafts are removed.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A label may be in any script.
     try:

@@ -29,8 +29,7 @@ def calibrate(
 ) -> None:
     """Save a person's resting face and gaze, for --calibration."""
     InputGuard([source]).check(output)
-    if output.suffix.lower() != ".json":
-        check_own_kind(output, Calibration.load)
+    check_own_kind(output, Calibration.load)
     calibration = take_calibration(source, start, end, **settings)
     calibration.save(output)
     typer.echo(readable(f"{output}: the resting face in {source}"))

@@ -1,6 +1,7 @@
 """`mien average`, `morph`, `swap` and `amplify`."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -36,8 +37,9 @@ def average(
         done = run(photos, output, width=width, progress=progress, **settings)
     for problem in done.problems:
         print_error(problem)
-    for path in done.turned:
-        print_error(f"{path}: a face is left out, being turned over {MOST_TURN}° from the others")
+    for path, count in Counter(done.turned).items():
+        faces = "a face is" if count == 1 else f"{count} faces are"
+        print_error(f"{path}: {faces} left out, being turned over {MOST_TURN}° from the others")
     typer.echo(readable(f"{output}: the mean of {done.faces:,} face{'s' * (done.faces > 1)}"))
     if done.problems:
         raise typer.Exit(1)
@@ -71,7 +73,7 @@ def morph(
     from mien.workflows.morph import morph as run
 
     mix: dict[str, Any] = {
-        "at": None if at is None else [_share(one) for one in re.findall(r"[^\s,;%]+\s*%?", at)],
+        "at": None if at is None else _shares(at),
         "shape": None if shape is None else _share(shape),
         "colour": None if colour is None else _share(colour),
     }
@@ -135,6 +137,15 @@ def amplify(
     _conclude(done, f"gain {gain:g} against {against}")
 
 
+def _shares(text: str) -> list[float]:
+    """A comma between digits is a decimal one if something else parts the shares."""
+    if "." not in text and re.search(r"\d,\d", text):
+        if not re.search(r"[\d%][;\s]+\d", text):
+            raise SettingsError(f"in --at {text}, a comma may be decimal; write 0.1, or '0 1'")
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return [_share(one) for one in re.findall(r"[^\s,;%]+\s*%?", text)]
+
+
 def _share(text: str) -> float:
     number = text.strip().replace(",", ".")
     try:
@@ -152,7 +163,9 @@ def _progress(output: Path) -> Iterator[Callable[[float], None]]:
 
 
 def _conclude(done: "Altered", what: str) -> None:
-    frames = f", in {done.frames_with_face:,} of {done.frames:,} frames" if done.frames > 1 else ""
+    frames = f", in {done.frames_with_face:,} of {done.frames:,} frames"
+    if done.frames == 1:
+        frames = f"; {done.most_faces:,} face{'s' * (done.most_faces > 1)} found"
     typer.echo(readable(f"{done.output}: {what}{frames}"))
     if done.problem:
         print_error(done.problem)

@@ -22,9 +22,10 @@ _VIDEO_SUFFIX = re.compile(
 )
 # mien's own marked-up copies, such as a.mov.marked.mp4, would count everyone twice.
 MARKED = ".marked"
-# Thumbnails and previews that systems and cameras leave beside the real files.
+# Thumbnails and previews that systems and cameras leave beside the real files. FFmpeg takes a PDF
+# that holds a JPEG for a clip.
 _CLUTTER_NAMES = frozenset({"thumbs.db", "__macosx", "@eadir", "$recycle.bin"})
-_CLUTTER_SUFFIXES = frozenset({".thm", ".lrv", ".lrf"})
+_CLUTTER_SUFFIXES = frozenset({".thm", ".lrv", ".lrf", ".pdf"})
 
 
 class Photo:

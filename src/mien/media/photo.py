@@ -1,6 +1,8 @@
 """Read photos as upright RGB, and write them."""
 
+import io
 import warnings
+from contextlib import suppress
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "AVIF", "HEIF", "JPEG2000")
 _DESCRIPTION_TAG = 0x010E
 _ORIENTATION_TAG = 0x0112
+_INVISIBLE = 8
 _STRIP_PIXELS = 2**16
 _EXIF_TURNS = {
     2: "FLIP_LEFT_RIGHT",
@@ -75,6 +78,41 @@ def as_rgb(image: "np.ndarray | Image") -> np.ndarray:
     if channels == 3:
         return array
     return cv2.cvtColor(array, cv2.COLOR_GRAY2RGB if channels == 1 else cv2.COLOR_RGBA2RGB)
+
+
+def photo_note(path: str | PathLike[str]) -> str:
+    """The text in the place where `write_photo` puts a note."""
+    if (photo := _open(path)) is None:
+        return ""
+    with photo:
+        if photo.format == "BMP":
+            return Path(path).read_bytes()[-200:].decode("latin-1")
+        if photo.format == "PNG":  # Asking for its EXIF data would decode it.
+            return str(photo.info.get("Description", ""))
+        return str(photo.getexif().get(_DESCRIPTION_TAG, ""))
+
+
+def pages_in(path: str | PathLike[str]) -> int:
+    """A photo's pages or frames. A JPEG's others are previews and depth maps."""
+    if (photo := _open(path)) is None:
+        return 0
+    with photo:
+        return 1 if photo.format == "MPO" else getattr(photo, "n_frames", 1)
+
+
+def in_srgb(image: np.ndarray, source: str | PathLike[str]) -> np.ndarray:
+    """Pixels from `source`, such as a phone's Display P3, that look the same with no profile."""
+    from PIL import Image, ImageCms
+
+    if (photo := _open(source)) is None:
+        return image
+    with photo, suppress(OSError, ImageCms.PyCMSError):  # A viewer ignores a bad profile too.
+        if content := photo.info.get("icc_profile"):
+            profile = ImageCms.ImageCmsProfile(io.BytesIO(content))
+            if "srgb" not in ImageCms.getProfileDescription(profile).lower():
+                plain = ImageCms.createProfile("sRGB")
+                return np.asarray(ImageCms.profileToProfile(Image.fromarray(image), profile, plain))
+    return image
 
 
 def write_photo(path: Path, image: np.ndarray, *, note: str | None = None) -> None:
@@ -140,8 +178,12 @@ def _upright_rgb(photo: "Image") -> np.ndarray:
         bits = int(np.ceil(np.quantile(grey, 0.999))).bit_length()
         white = 2 ** (16 if bits > 14 else max(bits, 1)) - 1
         return as_rgb(np.minimum(grey * (255 / white) + 0.5, 255).astype(np.uint8))
-    if photo.mode == "P":
-        return as_rgb(np.asarray(photo.convert("RGBA")))
+    if photo.mode == "P" or photo.has_transparency_data:
+        both = np.asarray(photo.convert("RGBA"))
+        image, erased = as_rgb(both), both[..., 3] < _INVISIBLE
+        if not erased.all():  # What was erased must not come to light in a copy.
+            image[erased] = 255
+        return image
     # Pillow hands pixels over by way of three copies. In strips, those stay in the cache.
     (width, height), rows = photo.size, max(_STRIP_PIXELS // photo.width, 1)
     image = np.empty((height, width, 3), np.uint8)

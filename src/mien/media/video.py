@@ -10,11 +10,17 @@ from mien.core.frame import Frame
 from mien.media.decoder import Decoder, open_container
 from mien.media.upright import Upright
 
+BT709 = (1, 1)
+
+_WIDE_PRIMARIES = (9, 12)  # BT.2020, as in HDR, and Display P3.
 _SLACK = 1e-6
 
 
 class Video:
-    """A video file. `origin` is its first frame's time on the file's own clock."""
+    """A video file. `origin` is its first frame's time on the file's own clock.
+
+    `colours` are FFmpeg's numbers for its primaries and its transfer curve.
+    """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.fspath(path)
@@ -25,6 +31,9 @@ class Video:
             first = next(decoder.pictures(), None)
             if first is None:
                 raise InputError(path, "the video is damaged: no frame can be decoded")
+            codec = decoder.stream.codec_context
+            wide = codec.color_primaries in _WIDE_PRIMARIES
+            self.colours = (codec.color_primaries, codec.color_trc) if wide else BT709
             self.origin = decoder.time_of(first) or Fraction(0)
 
     def frames(self, start: float = 0.0, end: float = math.inf) -> Iterator[Frame]:

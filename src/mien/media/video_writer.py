@@ -13,7 +13,7 @@ import numpy as np
 from mien.core.atomic import atomic_path
 from mien.core.errors import OutputError, cause_of
 from mien.media.decoder import open_container
-from mien.media.video import Video
+from mien.media.video import BT709, Video
 
 if TYPE_CHECKING:
     import av
@@ -27,7 +27,12 @@ _PORTABLE_SOUND = ("aac", "mp3")
 
 @contextmanager
 def write_video(
-    path: Path, rate: Fraction, sound_from: Video | None = None, *, note: str | None = None
+    path: Path,
+    rate: Fraction,
+    sound_from: Video | None = None,
+    *,
+    note: str | None = None,
+    colours: tuple[int, int] = BT709,
 ) -> Iterator["VideoWriter"]:
     """Write an H.264 clip, which is put in place when the block ends without an error.
 
@@ -43,7 +48,9 @@ def write_video(
         ):
             output.metadata.update({"comment": note} if note else {})
             source = stack.enter_context(open_container(sound_from.path)) if sound_from else None
-            writer = VideoWriter(output, rate, source, sound_from.origin if sound_from else 0)
+            writer = VideoWriter(
+                output, rate, source, sound_from.origin if sound_from else 0, colours
+            )
             yield writer
             writer.finish()
     except av.FFmpegError as error:
@@ -59,12 +66,16 @@ class VideoWriter:
         rate: Fraction,
         source: "av.container.InputContainer | None",
         origin: Fraction | int,
+        colours: tuple[int, int],
     ) -> None:
         self._output = output
         self._rate = rate
+        self._colours = colours
         self._source = source
         self._origin = float(origin)
-        self._stream = output.add_stream("libx264", rate, {"crf": "20", "preset": "veryfast"})
+        # With B-frames, an MP4 whose last frames lie far apart would end before they are shown.
+        options = {"crf": "20", "preset": "veryfast", "bf": "0"}
+        self._stream = output.add_stream("libx264", rate, options)
         self._stream.time_base = self._stream.codec_context.time_base = Fraction(1, _CLOCK)
         self._sound: _Sound | None = None
         self._start: float | None = None
@@ -102,7 +113,7 @@ class VideoWriter:
         # H.264 as players know it needs even sides.
         self._stream.height, self._stream.width = (side + side % 2 for side in image.shape[:2])
         codec = self._stream.codec_context
-        codec.colorspace = codec.color_primaries = codec.color_trc = 1  # BT.709
+        codec.colorspace, (codec.color_primaries, codec.color_trc) = 1, self._colours  # 1: BT.709.
         streams = self._source.streams.audio if self._source else ()
         if self._source and streams and streams[0].codec_context is not None:
             self._sound = _Sound(self._source, self._output, self._origin + (self._start or 0))

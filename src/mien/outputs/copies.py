@@ -8,7 +8,7 @@ import numpy as np
 
 from mien.core.errors import OutputError
 from mien.media.inputs import Photo
-from mien.media.photo import WRITABLE_PHOTOS, write_photo
+from mien.media.photo import WRITABLE_PHOTOS, in_srgb, write_photo
 from mien.media.video import Video
 from mien.media.video_writer import WRITABLE_VIDEOS, VideoWriter, write_video
 
@@ -55,12 +55,18 @@ class Copy:
     def write(self, image: np.ndarray, time: float) -> None:
         """Add an RGB frame, at its time in the source."""
         if isinstance(self._media, Photo):
-            write_photo(self._path, image, note=self._note)
+            write_photo(self._path, in_srgb(image, self._media.path), note=self._note)
             return
         sound_from = self._media if self._sound else None
         with self._open:
             self._clip = self._clip or self._open.enter_context(
-                write_video(self._path, self._media.rate, sound_from, note=self._note)
+                write_video(
+                    self._path,
+                    self._media.rate,
+                    sound_from,
+                    note=self._note,
+                    colours=self._media.colours,
+                )
             )
             self._clip.write(image, time)
             self._open = self._open.pop_all()  # Only an error closes the clip here.

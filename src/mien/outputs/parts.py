@@ -28,7 +28,7 @@ def parts_folder(table: Path) -> Iterator[Path]:
         try:
             lock.acquire()
         except Timeout:
-            raise OutputError(table, "another run of mien is writing it") from None
+            raise OutputError(folder, "another run of mien is writing here") from None
     try:
         yield folder
     finally:

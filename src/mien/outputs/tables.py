@@ -34,16 +34,16 @@ def metadata_path(path: Path) -> Path:
     return path.with_name(f"{path.name}.meta.json")
 
 
-def is_own_table(path: Path) -> bool:
-    """Whether a file has mien's record with it."""
-    if path.suffix.lower() != ".parquet":
-        return metadata_path(path).is_file()
-    import pyarrow.parquet as pq
-
+def record_of(path: Path) -> dict[str, Any] | None:
+    """The record that mien wrote with a table, or None for any other file."""
     try:
-        return METADATA_KEY.encode() in (pq.read_schema(path).metadata or {})
-    except (OSError, pa.ArrowException):
-        return False
+        if path.suffix.lower() != ".parquet":
+            return dict(json.loads(metadata_path(path).read_bytes()))
+        import pyarrow.parquet as pq
+
+        return dict(json.loads(pq.read_schema(path).metadata[METADATA_KEY.encode()]))
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def write_table(

@@ -11,6 +11,7 @@ from mien.core.errors import InputError, OutputError
 from mien.core.frame import Frame
 from mien.effects.effect import Effect
 from mien.media.inputs import Photo, open_media
+from mien.media.photo import pages_in
 from mien.media.video import Video
 from mien.outputs.copies import Copy, check_copy_path
 from mien.pipeline.analyzer import Analyzer
@@ -19,10 +20,12 @@ from mien.pipeline.threads import ahead
 Progress = Callable[[float], None]
 """Hears the share of a job that is done, from 0 to 1."""
 
+_HELD_SECONDS = 0.25
+
 
 @dataclass
 class Altered:
-    """What was written. With a `problem`, the source is damaged, and the rest of it was done."""
+    """What was written. With a `problem`, only a part of the source could be done."""
 
     output: Path
     frames: int = 0
@@ -93,6 +96,13 @@ def rewrite(
                 done.most_faces = max(done.most_faces, faces)
                 if progress:
                     progress(share_done(media, frame))
+            if isinstance(media, Video):
+                # A last frame may be held for long, and the sound may outlast the picture.
+                end = media.duration - max(float(media.origin), 0) - 1 / media.rate
+                if end - frame.time > _HELD_SECONDS:
+                    copy.write(frame.image, end)
+            elif (pages := pages_in(media.path)) > 1:
+                raise InputError(media.path, f"has {pages} pages or frames; the copy has the first")
         except InputError as problem:
             if not done.frames or (needs_face and not done.most_faces):
                 raise

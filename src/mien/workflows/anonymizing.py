@@ -17,6 +17,7 @@ from mien.effects.carrying import Evidence, Motion, places_in_clip
 from mien.effects.sweep import CLEAR
 from mien.geometry.crops import Square
 from mien.media.inputs import Photo, find_inputs, open_media
+from mien.media.notes import note_of
 from mien.media.video import Video
 from mien.outputs.copies import suffixes_for
 from mien.pipeline.analyzer import Analyzer
@@ -85,6 +86,9 @@ def copies_of_folder(
         raise OutputError(
             output, f"must lie apart from {folder}, so that no original is among them"
         )
+    for held in find_inputs([output] if output.is_dir() else [], lambda _: None):
+        if note_of(held) != NOTE:
+            raise OutputError(output, f"holds {held}, which is not anonymized; name a new folder")
     copies = {}
     for source in find_inputs([folder], report):
         try:
@@ -100,6 +104,12 @@ def copies_of_folder(
         copies[source] = copy
     InputGuard(copies).check(*copies.values())
     return copies
+
+
+def left_out(folder: Path, copies: dict[str, Path]) -> list[Path]:
+    """The files below a folder that get no copy, hidden ones included."""
+    files = (Path(top, name) for top, _, names in os.walk(folder) for name in names)
+    return sorted(file for file in files if str(file) not in copies)
 
 
 def _search_clip(video: Video, analyzer: Analyzer, progress: Progress) -> list[Evidence]:

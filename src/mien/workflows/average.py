@@ -12,9 +12,11 @@ import cv2
 import numpy as np
 
 from mien.core.errors import InputError, MienError
+from mien.core.helpers import cores
 from mien.effects.average import Average, alike_in_turn
 from mien.effects.head import Head
 from mien.media.inputs import find_inputs
+from mien.media.notes import note_of
 from mien.media.photo import WRITABLE_PHOTOS, read_photo, write_photo
 from mien.workflows.altering import Progress
 from mien.workflows.material import (
@@ -26,6 +28,7 @@ from mien.workflows.material import (
     mesh_analyzer,
 )
 
+_NOTE = "Made with mien: a mean"
 _MOST_THREADS = 4  # Each holds a whole photo.
 
 
@@ -61,9 +64,12 @@ def average(
     done = Averaged(Path(output))
     check_width(width)
     check_suffix(done.output, WRITABLE_PHOTOS)
-    named = [photos] if isinstance(photos, str | os.PathLike) else photos
+    named = [photos] if isinstance(photos, str | os.PathLike) else list(photos)
     paths = find_inputs(named, done.problems.append)
     check_outputs([done.output], paths, settings)
+    # A mean that was saved among its photos would count them twice. Named, it is a face like any.
+    given = {os.fspath(path) for path in named}
+    paths = [path for path in paths if path in given or not note_of(path).startswith(_NOTE)]
     analyzer, advance = mesh_analyzer(settings), progress or (lambda _: None)
 
     def find(path: str) -> list[_Found] | InputError:
@@ -79,7 +85,7 @@ def average(
         for face in faces:
             mean.add(image, face.points)
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as pool:
         found: list[_Found] = []
         for count, result in enumerate(pool.map(find, paths), 1):
             if isinstance(result, InputError):
@@ -98,5 +104,5 @@ def average(
         for count, _ in enumerate(pool.map(add, by_photo), 1):
             advance((1 + count / len(by_photo)) / 2)
     done.faces, done.photos = len(found), len(by_photo)
-    write_photo(done.output, mean.picture(), note=f"Made with mien: a mean of {done.faces} faces.")
+    write_photo(done.output, mean.picture(), note=f"{_NOTE} of {done.faces} faces.")
     return done

@@ -1,6 +1,5 @@
 """Decide where each input's table and marked-up copy go, and keep both off other files."""
 
-import json
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +13,7 @@ from mien.media.photo import WRITABLE_PHOTOS
 from mien.media.video import Video
 from mien.media.video_writer import WRITABLE_VIDEOS
 from mien.outputs.copies import check_copy_path
-from mien.outputs.tables import METADATA_KEY, is_own_table, metadata_path
+from mien.outputs.tables import record_of
 
 INPUT_KEY = "input"  # In the record of an input's own table.
 
@@ -71,9 +70,9 @@ def table_for_each(folder: Path, sources: Sequence[str], top: Path, suffix: str)
     for table, source in zip(tables, sources, strict=True):
         if not table.exists():
             continue
-        if not is_own_table(table):
+        if (record := record_of(table)) is None:
             raise OutputError(table, "was not written by mien, and would be overwritten")
-        if (other := _recorded_input(table)) not in (None, seen_from(table, source)):
+        if (other := record.get(INPUT_KEY)) not in (None, seen_from(table, source)):
             cause = f"is the table of another input, {other}; name another folder, or delete it"
             raise OutputError(table, cause)
     return tables
@@ -84,18 +83,6 @@ def seen_from(table: Path, source: str) -> str:
     path = Path(source).parent.resolve() / Path(source).name
     folder = table.parent.resolve()
     return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
-
-
-def _recorded_input(table: Path) -> str | None:
-    """None if the record names no input, as for a table that the user named."""
-    try:
-        if table.suffix == ".parquet":
-            import pyarrow.parquet as pq
-
-            return json.loads(pq.read_schema(table).metadata[METADATA_KEY.encode()])[INPUT_KEY]
-        return json.loads(metadata_path(table).read_bytes())[INPUT_KEY]
-    except (OSError, ValueError, LookupError, TypeError):
-        return None
 
 
 def top_folder(inputs: Sequence[str | os.PathLike[str]]) -> Path:
