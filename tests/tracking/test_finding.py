@@ -1,10 +1,17 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 
 import mien
+from mien.core.frame import Frame
+from mien.geometry.crops import Square
 from mien.tracking.clm.fitter import ClmOutline
+from mien.tracking.lookout import Report
 from mien.tracking.mesh import MeshOutline
+from mien.tracking.roles import Detection
+from mien.tracking.tracker import Tracker
 from mien.workflows.samples import PORTRAITS, portrait
 from tests.scenes import FACE_SHARE, MOUTH_CORNERS, PUPILS, centre, scene
 
@@ -100,3 +107,16 @@ def test_a_face_too_side_on_keeps_its_box_and_its_id(analyzer, monkeypatch):
     assert centre(turned) == pytest.approx(centre(before), abs=12)
     assert 0 < turned.confidence < 0.5
     assert np.isnan([*turned.pose, *turned.signature, *turned.landmarks.ravel()]).all()
+
+
+def test_what_proved_no_face_is_examined_again_only_when_it_looks_more_like_one():
+    scores, examined = iter([0.5, 0.52, 0.48, 0.6]), []
+    finder = SimpleNamespace(
+        detector=SimpleNamespace(glance=lambda _: [Detection(Square(50, 50, 40), next(scores))]),
+        confirm=lambda _, candidates: examined.extend(one.score for one in candidates) or [],
+    )
+    tracker = Tracker(finder)
+    for index in range(4):
+        frame = Frame(np.full((100, 100, 3), 50 * index, np.uint8), index / 25)
+        assert not tracker.step(frame, Report(cut=False, search=None))
+    assert examined == [0.5, 0.6]

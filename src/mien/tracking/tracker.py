@@ -16,6 +16,7 @@ from mien.tracking.track import MEMORY_SECONDS, Track
 _RECOVERY_SECONDS = 1.0
 _SCORE_TO_STAY = 0.33
 _SCORE_TO_RETURN = 0.42
+_MORE_LIKE_A_FACE = 0.05
 _CROWDED = 1.8
 _SMALL_PHOTO = 320  # Below this size, the search for frames is the finer one.
 
@@ -44,6 +45,7 @@ class Tracker:
         self._ids = itertools.count()
         self._size = (0, 0)
         self._empty_view = Stillness()
+        self._dismissed: list[Detection] = []
 
     def step(self, frame: Frame, report: Report) -> Sightings:
         """The frame's faces, by id."""
@@ -109,9 +111,24 @@ class Tracker:
         elif known or not self._empty_view.is_broken_by(image):
             return []
         else:
-            return finder.confirm(image, finder.detector.glance(image))
+            return self._glance(image)
+        self._dismissed = []
         found = finder.confirm(image, candidates, known)
         return found if found or known else finder.portrait(image, candidates)
+
+    def _glance(self, image: np.ndarray) -> list[Sighting]:
+        """What proved to be no face waits for the next search, unless it grows more like one."""
+        candidates = [
+            one
+            for one in self._finder.detector.glance(image)
+            if not any(
+                coincide(one.square, old.square) and one.score < old.score + _MORE_LIKE_A_FACE
+                for old in self._dismissed
+            )
+        ]
+        found = self._finder.confirm(image, candidates)
+        self._dismissed = [] if found else self._dismissed + candidates
+        return found
 
     def _pair(self, faces: list[Seen], time: float) -> dict[Track, Seen]:
         """Give faces to tracks, best agreement first."""
