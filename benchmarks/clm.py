@@ -1,6 +1,8 @@
 """The two trackers and the two detectors: python -m benchmarks.clm DATA TASK_FILE"""
 
 import json
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -62,10 +64,10 @@ def held(data: Path, peer: Peer) -> None:
 
 def speed(data: Path, peer: Peer) -> None:
     clip = one_face(data, 360, 3000)
-    for detector in ("blaze", "haar"):
+    for detector, measure in product(("blaze", "haar"), ("pose,signature,controls", None)):
         compare(
-            f"a tracked frame, clm and {detector}, against Face Landmarker",
-            lambda own=detector: process_milliseconds(clip, tracker="clm", detector=own),
+            f"a frame, clm and {detector}, {measure or 'default'}, against Face Landmarker",
+            partial(process_milliseconds, clip, tracker="clm", detector=detector, measure=measure),
             lambda: float(peer.run("frame_time", clip).printed) * 1000,
             "ms",
         )
