@@ -62,11 +62,11 @@ def wait_until(condition):
     return found
 
 
-def writer_among(processes):
-    """One that has a part open."""
+def reader_among(processes):
+    """One that is in the middle of a whole clip."""
     for process in processes:
         try:
-            if any(file.path.endswith(".unfinished.arrows") for file in process.open_files()):
+            if any(file.path.endswith(("pair.mkv", "one.mp4")) for file in process.open_files()):
                 return process
         except psutil.Error:
             pass
@@ -75,7 +75,7 @@ def writer_among(processes):
 
 def test_two_workers_give_the_same_though_one_is_killed(study, alone):
     run = analyze(study, "two", "--workers", "2")
-    wait_until(lambda: writer_among(psutil.Process(run.pid).children())).kill()
+    wait_until(lambda: reader_among(psutil.Process(run.pid).children())).kill()
     errors = run.communicate()[1]
     assert (run.returncode, len(errors.splitlines())) == (1, 2)
     assert results(study.parent, "two") == alone
@@ -92,7 +92,7 @@ def test_a_stopped_run_leaves_no_worker_and_goes_on(study, alone, stop):
     workers = psutil.Process(run.pid).children()
     run.send_signal(stop)
     assert "Traceback" not in run.communicate()[1]  # It returns when all have closed the pipe.
-    wait_until(lambda: not writer_among(workers))
+    wait_until(lambda: not reader_among(workers))
     assert not (study.parent / f"{name}.csv").exists()
     analyze(study, name, "--workers", "2").communicate()
     assert results(study.parent, name) == alone
@@ -137,7 +137,7 @@ def cluster(folder):
 def test_a_cluster_gives_the_same_though_a_worker_is_killed(tmp_path, study, alone):
     with cluster(tmp_path) as (address, workers):
         run = analyze(study, "dask", "--scheduler", address)
-        wait_until(lambda: writer_among(workers)).kill()
+        wait_until(lambda: reader_among(workers)).kill()
         errors = run.communicate()[1]
     assert (run.returncode, len(errors.splitlines())) == (1, 2), errors
     assert results(study.parent, "dask") == alone
