@@ -1,13 +1,11 @@
 """A face's shape in a frame, into which photos of other faces are pressed."""
 
-from functools import cache
-
 import cv2
 import numpy as np
 
-from mien.core.schemes import CONTOURS, SCHEMES
+from mien.core.schemes import SCHEMES
 from mien.effects.surroundings import Surroundings, surrounded_triangles
-from mien.geometry.mean_face import HOLES, mean_surface
+from mien.geometry.mean_face import hole_rows, mean_surface
 from mien.geometry.triangulation import areas
 from mien.geometry.warp import Warp, sample
 
@@ -85,18 +83,10 @@ class Mould:
     def _openness(self, laid: np.ndarray) -> np.ndarray:
         """For each triangle, 1 unless it is in an eye or a mouth that must be pulled open."""
         weights, slit = np.ones(len(surrounded_triangles())), _SLIT * self._scale**2
-        for rows in _holes():
+        for rows in hole_rows():
             has, needs = (
                 max(areas(points, surrounded_triangles()[rows]).sum(), 0) + slit
                 for points in (laid, self._points)
             )
             weights[rows] = min(1.5 * has / needs, 1) ** 2
         return weights
-
-
-@cache
-def _holes() -> list[np.ndarray]:
-    return [
-        np.flatnonzero(np.isin(surrounded_triangles(), CONTOURS[name]).all(axis=1))
-        for name in HOLES
-    ]

@@ -40,9 +40,14 @@ def closed_triangles() -> np.ndarray:
 @cache
 def triangles() -> np.ndarray:
     """Those of `closed_triangles` that are skin: the eyes and the mouth's inside are holes."""
-    closed = closed_triangles()
-    inside = [np.isin(closed, CONTOURS[name]).all(axis=1) for name in HOLES]
-    return closed[~np.any(inside, axis=0)]
+    return np.delete(closed_triangles(), np.concatenate(hole_rows()), axis=0)
+
+
+@cache
+def hole_rows() -> list[np.ndarray]:
+    """For each of `HOLES`, the rows of `closed_triangles` that fill it."""
+    inside = (np.isin(closed_triangles(), CONTOURS[name]).all(axis=1) for name in HOLES)
+    return list(map(np.flatnonzero, inside))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The main page's jobs: teach, enrol, record, and send OSC, and alter the picture."""
+"""The main page's jobs: teach, enrol, record, send OSC, and alter the picture."""
 
 from functools import partial
 from pathlib import Path

@@ -11,32 +11,25 @@ from mien.geometry.boxes import box_around
 from mien.geometry.crops import Square, crop, tilt_of
 from mien.models.catalog import MESH
 from mien.models.network import stored_network
-from mien.tracking.roles import MARGIN
+from mien.tracking.roles import MARGIN, Judged
 
 CROP_SIZE = 192
 
 _AXES = [33, 263, 168, 17]  # The outer eye corners, the bridge of the nose and the lower lip.
 _SIDES = (234, 454)
-_SURE = 11.0  # A logit. Faces reach about 20, and other things seldom 5.
 _DETAIL_BATCH = 8  # Larger batches fall out of the processor's cache.
 
 
 @dataclass(frozen=True, slots=True)
-class MeshOutline:
+class MeshOutline(Judged):
     """The first half of a fit. `points` (468, 3) are in the pixels of the crop."""
+
+    sure_logit = 11.0  # Faces reach about 20, and other things seldom 5.
 
     window: Square
     points: np.ndarray
     features: np.ndarray
     logit: float
-
-    @property
-    def presence(self) -> float:
-        return (1 + math.tanh(self.logit / 2)) / 2
-
-    @property
-    def clear(self) -> bool:
-        return self.logit >= _SURE
 
     def rough_points(self) -> np.ndarray:
         return self.placed(self.points[SCHEMES[66]].T).T

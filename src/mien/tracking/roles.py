@@ -1,7 +1,8 @@
 """What the tracker needs of a detector and of a landmark fitter. There are two of each."""
 
+import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -61,6 +62,23 @@ class Outline(Protocol):
 
     def rough_points(self) -> np.ndarray:
         """The 66 landmarks (66, 3), in the picture's pixels."""
+
+
+class Judged:
+    """An outline's `presence` and `clear`, from the logit that its fitter gave it."""
+
+    __slots__ = ()
+
+    logit: float
+    sure_logit: ClassVar[float]
+
+    @property
+    def presence(self) -> float:
+        return (1 + math.tanh(self.logit / 2)) / 2
+
+    @property
+    def clear(self) -> bool:
+        return self.logit >= self.sure_logit
 
 
 class Fitter(Protocol):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mien.core.atomic import InputGuard
-from mien.core.errors import InputError, OutputError
+from mien.core.errors import InputError
 from mien.core.frame import Frame
 from mien.effects.effect import Effect
 from mien.media.inputs import Photo, open_media
@@ -16,6 +16,7 @@ from mien.media.video import Video
 from mien.outputs.copies import Copy, check_copy_path
 from mien.pipeline.analyzer import Analyzer
 from mien.pipeline.threads import ahead
+from mien.workflows.material import check_outputs
 
 Progress = Callable[[float], None]
 """Hears the share of a job that is done, from 0 to 1."""
@@ -66,9 +67,7 @@ def alter(
 def open_to_alter(source: str | os.PathLike[str], output: Path) -> Photo | Video:
     """The source, once it is certain that `output` can take its copy."""
     media = open_media(source)
-    InputGuard([source]).check(output)
-    if output.is_dir():
-        raise OutputError(output, "is a folder; name a file")
+    check_outputs([output], [source], {})
     check_copy_path(media, output)
     return media
 

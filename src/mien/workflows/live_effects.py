@@ -6,7 +6,7 @@ import numpy as np
 from mien.core.errors import SettingsError
 from mien.core.faces import Faces
 from mien.effects.amplify import Amplify, check_gain
-from mien.effects.anonymize import Anonymizer, style_named
+from mien.effects.anonymize import DEFAULT_STYLE, Anonymizer, style_named
 from mien.effects.effect import Effect
 from mien.effects.head import Head
 from mien.effects.swap import Swap
@@ -22,7 +22,7 @@ class LiveEffects:
 
     def __init__(self, analyzer: Analyzer) -> None:
         self._analyzer = analyzer
-        self.kind, self.face, self.gain, self.style = "none", PORTRAITS[0], 2.0, "fill"
+        self.kind, self.face, self.gain, self.style = "none", PORTRAITS[0], 2.0, DEFAULT_STYLE
         self.neutral: np.ndarray | None = None
         self.taken: tuple[np.ndarray, np.ndarray] | None = None
         self._effect: Effect | None = None

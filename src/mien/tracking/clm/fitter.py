@@ -4,7 +4,6 @@
 `mean_shift` brings the two together.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,7 +16,7 @@ from mien.tracking.clm.experts import VIEWS, Experts
 from mien.tracking.clm.mean_shift import Round, Search, fit_round
 from mien.tracking.clm.shapes import Shape
 from mien.tracking.clm.surface import surface_of
-from mien.tracking.roles import MARGIN
+from mien.tracking.roles import MARGIN, Judged
 
 FIRST = Search(scale=0, width=11, rigid_first=True)
 FOLLOWING = (Search(1, 5), Search(2, 7))
@@ -25,26 +24,19 @@ CLOSING_IN = (Search(0, 7), Search(1, 9), *FOLLOWING)
 
 _CROP_SIZE, _TEMPLATE_RIM = 48, 13
 _GOOD_MATCH = 0.5
-_SURE = 2.0  # A logit. Faces reach about 7, and other things seldom 0.
 
 
 @dataclass(frozen=True, slots=True)
-class ClmOutline:
+class ClmOutline(Judged):
     """A finished fit. `evidence` (66,) is what the check reads."""
+
+    sure_logit = 2.0  # Faces reach about 7, and other things seldom 0.
 
     shape: Shape
     evidence: np.ndarray
     logit: float
     window: Square
     crop: np.ndarray
-
-    @property
-    def presence(self) -> float:
-        return (1 + math.tanh(self.logit / 2)) / 2
-
-    @property
-    def clear(self) -> bool:
-        return self.logit >= _SURE
 
     def turn(self) -> float:
         return abs(self.shape.yaw)
